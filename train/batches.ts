@@ -21,6 +21,22 @@ export function simulatedBatches(
   return (step) => simulate(stream(seed, stage, "simulation", step), stage.batchSize);
 }
 
+/**
+ * Gives each fresh batch `echoes` times, `lag` fresh ones apart (data echoing; Choi et al. 2019). Steps must be asked
+ * for in order, from any step.
+ */
+export function echoedBatches(fresh: Batches, echoes: number, lag: number): Batches {
+  const kept: Batch[] = [];
+  const span = (echoes - 1) * lag + 1;
+  let drawn = 0;
+  return async (step) => {
+    const newest = Math.floor(step / echoes);
+    for (drawn = Math.max(drawn, newest + 1 - span); drawn <= newest; drawn++) kept[drawn % span] = await fresh(drawn);
+    const wanted = newest - (step % echoes) * lag;
+    return kept[(wanted < 0 ? Math.floor(newest / 2) : wanted) % span];
+  };
+}
+
 function shuffled(length: number, random: Random): Uint32Array {
   const order = new Uint32Array(length);
   for (let i = 0; i < length; i++) {

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { StageRecord } from "../core/network/manifest.ts";
 import { createNetwork } from "../core/network/runtime.ts";
 import type { Network } from "../core/network/types.ts";
-import { type Batches, pooledBatches, simulatedBatches, stream } from "./batches.ts";
+import { type Batches, echoedBatches, pooledBatches, simulatedBatches, stream } from "./batches.ts";
 import { gradientsOf, valuesOf } from "./gradients.ts";
 import { adamW, oneCycle, type Parameter } from "./optimiser.ts";
 import { trainable } from "./trainable.ts";
@@ -85,7 +85,7 @@ function runnable(network: CustomNetwork): Network {
 
 async function batchesFor(stage: Stage, { seed, earlier = {}, batches, pool = [], onProgress }: StageOptions) {
   const fresh = batches ?? simulatedBatches(stage, seed, earlier);
-  if (!stage.poolBatches) return fresh;
+  if (!stage.poolBatches) return echoedBatches(fresh, stage.echoes ?? 1, Math.min(200, Math.ceil(stage.steps / 100)));
   while (pool.length < stage.poolBatches) {
     pool.push(await fresh(pool.length));
     await onProgress?.({ phase: "simulating", done: pool.length / stage.poolBatches, step: pool.length, loss: 0 });

@@ -29,6 +29,8 @@ export interface Stage {
   weightDecay?: number;
   /** For costly simulations: draw only this many batches, and train on their rows, shuffled, for all the steps. */
   poolBatches?: number;
+  /** For simulations that cost more than a step: train on each batch this many times, far apart. */
+  echoes?: number;
   /** Makes a simulator, in any thread. `earlier` holds the finished stages, quantised as they will be served. */
   simulator(earlier: Record<string, Network>): (random: Random, rows: number) => Batch;
   /** The mean loss. `targets` has one row an example. */

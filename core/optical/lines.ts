@@ -52,7 +52,7 @@ const TABLE = {
     height: 1,
     wingsKms: [-4000, -1000, 1000, 4000],
     neighbours: [
-      stellar("donor 6495", [6495], 0.25, 300),
+      stellar("donor 6495", [6495.8], 0.19, 320),
       nebular("[N II]", [6548.05], 0.1),
       nebular("[N II]", [6583.45], 0.3),
       interstellar("DIB 6614", [6613.6], 0.15),

@@ -24,6 +24,8 @@ const common = {
     .prefault({}),
   /** The first network's peak rate. Fine-tuning wants about a fifth of the default. */
   learningRate: z.number().positive().default(LEARNING_RATE),
+  /** How many times the first network sees each simulation. */
+  echoes: count(1),
   evaluationSize: count(20000),
 };
 

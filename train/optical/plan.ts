@@ -48,7 +48,7 @@ export function opticalPlan(json: unknown): Plan {
       return settings;
     },
     stages: [
-      proposerStage(recipe, setup, samples.proposer, config.learningRate),
+      proposerStage(recipe, setup, samples.proposer, config),
       judgeStage(recipe, setup, samples.judge),
       ...(isGeneral(setup) && config.lines.length > 1 ? [combinerStage(recipe, setup, samples.combiner)] : []),
     ],

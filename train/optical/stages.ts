@@ -21,32 +21,47 @@ import { crossEntropy, labelAndQuantileLoss } from "./losses.ts";
 import type { Recipe } from "./recipe.ts";
 import { sampleLines, sampleMany, someLines } from "./samples.ts";
 
-const conv = (filters: number, kernel: number): Layer => ({
+const conv = (filters: number, kernel: number, stride = 2): Layer => ({
   kind: "conv",
   filters,
   kernel,
-  stride: 2,
+  stride,
   activation: "relu",
 });
 const dense = (units: number, residual = false): Layer => ({ kind: "dense", units, activation: "relu", residual });
 const output = (units: number): Layer => ({ kind: "dense", units, activation: "linear" });
 
-export function proposerStage(recipe: Recipe, setup: Setup, samples: number, learningRate = LEARNING_RATE): Stage {
+/** A general model has more to weigh up than to resolve, so more of its time goes to the dense layers. */
+function hiddenLayers(setup: Setup): Layer[] {
+  if (isGeneral(setup))
+    return [conv(40, 8, 4), conv(48, 4), conv(48, 3), dense(160), dense(160, true), dense(160, true)];
+  const convolutions =
+    pixelsOf(setup) > 100
+      ? [conv(24, 7), conv(32, 5), conv(40, 5), conv(48, 3)]
+      : [conv(32, 5), conv(40, 3), conv(40, 3)];
+  return [...convolutions, dense(144), dense(144, true)];
+}
+
+export function proposerStage(
+  recipe: Recipe,
+  setup: Setup,
+  samples: number,
+  { learningRate = LEARNING_RATE, echoes = 1 } = {},
+): Stage {
   const length = pixelsOf(setup);
   const width = length * CHANNELS + contextSize(setup);
-  const convolutions =
-    length > 100 ? [conv(24, 7), conv(32, 5), conv(40, 5), conv(48, 3)] : [conv(32, 5), conv(40, 3), conv(40, 3)];
-  const batchSize = 256;
+  const batchSize = isGeneral(setup) ? 512 : 256;
   return {
     name: "proposer",
     network: {
       length,
       channels: CHANNELS,
       context: contextSize(setup),
-      layers: [...convolutions, dense(144), dense(144, true), output(LABELS.length + PARAMETERS)],
+      layers: [...hiddenLayers(setup), output(LABELS.length + PARAMETERS)],
     },
     batchSize,
-    steps: Math.ceil(samples / batchSize),
+    steps: echoes * Math.ceil(samples / batchSize),
+    echoes,
     learningRate,
     weightDecay: 0.02,
     simulator: () => (random, rows) => {

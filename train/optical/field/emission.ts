@@ -32,7 +32,7 @@ const TAIL = [
   [0.12, 3.6, 1.3],
 ];
 
-/** A wind-free line: the core, with Lorentzian wings, a narrow moving spot, a stream and ripples. */
+/** A wind-free line: the core, with Lorentzian wings, a narrow moving spot, a stream, ripples and a lean. */
 export function drawCore(random: Random, canvas: Canvas, source: Source, disc: Disc): Shape {
   const { centreKms, spot } = disc;
   const peakKms = disc.speedKms * disc.sinI;
@@ -63,8 +63,11 @@ export function drawCore(random: Random, canvas: Canvas, source: Source, disc: D
       gaussian(canvas, share * height, centreKms + place * stepKms, width * Math.abs(stepKms));
   });
   const ripples = layer(canvas, () => bumps(canvas, random, 7, source.ripple, 0.3 * ownKms, 2.5 * ownKms, centreKms));
-  for (let i = 0; i < profile.length; i++)
-    profile[i] = ((1 - source.wings.share) * profile[i] + extras[i]) * (1 + ripples[i]);
+  for (let i = 0; i < profile.length; i++) {
+    const awayKms = (i - (profile.length - 1) / 2) * canvas.stepKms - centreKms;
+    const tilt = (source.lean * awayKms) / (Math.abs(awayKms) + halfWidthKms);
+    profile[i] = ((1 - source.wings.share) * profile[i] + extras[i]) * (1 + ripples[i] + tilt);
+  }
   return toShape(profile, canvas.stepKms);
 }
 

@@ -11,9 +11,11 @@ import { drawWindClass, type Source, type Wind } from "./source.ts";
 import { drawContinuum, drawForeground, drawOtherLines } from "./surroundings.ts";
 
 /** The share of a windy source's lines that show the wind. */
-const SHOWN = 0.75;
+const SHOWN = 0.8;
 /** Summed over its pixels, a line is at least this many sigma or else is `no-line`, and a wind's feature is at least the second. */
 const [LEAST_LINE, LEAST_FEATURE] = [4, 6];
+/** The least share of the emission under it that a trough takes. */
+const LEAST_SHARE = 0.25;
 
 /** Adds `height` times a shape, moved by `shiftKms`. */
 function addShape(total: Float32Array, { profile }: Shape, height: number, shiftKms: number, stepKms: number): void {
@@ -31,12 +33,13 @@ function troughOf(
   snr: number,
   flow: Wind,
   side: number,
-  coreKms: number,
+  emissionAt: (offsetKms: number) => number,
 ): Feature | undefined {
   const offsetKms = side * flow.speedKms * (1 + 0.05 * random.normal());
   const sigmaKms = Math.hypot(flow.sigmaKms * random.uniform(0.8, 1.25), instrument.blurKms);
-  // Among a disc's own peaks and ripples, only a deep trough is a signature at all.
-  const hidden = 0.25 * Math.exp(-0.5 * (offsetKms / coreKms) ** 4);
+  // Among the emission's own peaks and ripples, only a trough that takes a good part of it is a signature at all.
+  const emission = (emissionAt(offsetKms) + emissionAt(offsetKms - (side * sigmaKms) / 2)) / 2;
+  const hidden = (LEAST_SHARE * emission) / (1 + emission);
   const least = Math.max(hidden, LEAST_FEATURE / reachOf(instrument, snr, sigmaKms));
   const drawn = flow.depth * random.logUniform(0.6, 1.6);
   const amplitude = Math.min(0.9, drawn > least ? drawn : least * random.logUniform(1, 2.5));
@@ -96,10 +99,23 @@ export function simulateLine(random: Random, instrument: Instrument, source: Sou
   const visible = height * reachOf(instrument, snr, 0.85 * core.halfWidthKms) > LEAST_LINE && height > 0.015;
   if (visible) Object.assign(parameters, { disc, areaKms: height * core.areaKms });
 
-  const coreKms = core.halfWidthKms * Math.min(1, 3 * height);
-  const trough = wind && hasTrough(kind) ? troughOf(random, instrument, snr, wind, -1, coreKms) : undefined;
+  for (const other of LINES[line].neighbours) {
+    if (other.kind !== "disc") continue;
+    const share = other.strength * (other.strength > 1 ? logUniform(0.15, 1) : uniform());
+    for (const airA of other.airA)
+      addShape(
+        emission,
+        core,
+        (height * share * uniform(0.6, 1.4)) / other.airA.length,
+        offsetKms(line, airA),
+        stepKms,
+      );
+  }
+
+  const emissionAt = (offset: number) => Math.max(0, valueAt(emission, stepKms, centreKms + offset));
+  const trough = wind && hasTrough(kind) ? troughOf(random, instrument, snr, wind, -1, emissionAt) : undefined;
   const redTrough =
-    source.inflow && !foreign ? troughOf(random, instrument, snr, source.inflow, 1, coreKms) : undefined;
+    source.inflow && !foreign ? troughOf(random, instrument, snr, source.inflow, 1, emissionAt) : undefined;
   const troughs = layer(instrument, () => {
     for (const dip of [trough, redTrough]) if (dip) drawTrough(random, instrument, centreKms, dip);
     if (source.shell && !foreign)
@@ -118,18 +134,6 @@ export function simulateLine(random: Random, instrument: Instrument, source: Sou
       gaussian(instrument, source.wind.depth * uniform(0.2, 1), atKms - source.wind.speedKms, source.wind.sigmaKms);
     }
   });
-  for (const other of LINES[line].neighbours) {
-    if (other.kind !== "disc") continue;
-    const share = other.strength * (other.strength > 1 ? logUniform(0.15, 1) : uniform());
-    for (const airA of other.airA)
-      addShape(
-        emission,
-        core,
-        (height * share * uniform(0.6, 1.4)) / other.airA.length,
-        offsetKms(line, airA),
-        stepKms,
-      );
-  }
 
   const under = foreign || (LINES[line].height < 0.33 && chance(0.5)) ? undefined : source.photosphere;
   const photosphere = layer(
@@ -142,7 +146,7 @@ export function simulateLine(random: Random, instrument: Instrument, source: Sou
   if (trough)
     parameters.trough = {
       ...trough,
-      amplitude: trough.amplitude * (1 + Math.max(0, valueAt(emission, stepKms, centreKms + trough.offsetKms))),
+      amplitude: trough.amplitude * (1 + emissionAt(trough.offsetKms)),
     };
 
   const truth = emission;

@@ -9,7 +9,7 @@ export const rangesSchema = z.strictObject({
   snr: range(5, 400, "Continuum S/N in one pixel"),
   speedKms: range(300, 1400, "The outer disc's speed; a quarter of discs are up to 5 times slower"),
   height: range(0.1, 20, "Hα's height over the continuum; a few lines are up to 8 times higher"),
-  windKms: range(550, 3300, "The trough's speed; 15% of winds are up to 4 times slower"),
-  depth: range(0.015, 0.7, "The share of the flux that a trough takes"),
+  windKms: range(550, 3300, "The trough's speed; 12% of winds are up to 4 times slower"),
+  depth: range(0.022, 0.7, "The share of the flux that a trough takes; shallow ones are drawn more often"),
 });
 export type Ranges = z.output<typeof rangesSchema>;

@@ -3,6 +3,7 @@ import type { Disc } from "../../../core/optical/profile.ts";
 import { FWHM_PER_SIGMA } from "../../../core/optical/setup.ts";
 import type { Random } from "../../../core/random.ts";
 import type { Bell } from "./canvas.ts";
+import type { Forest } from "./forests.ts";
 import type { Ranges } from "./ranges.ts";
 
 export interface Wind {
@@ -31,10 +32,14 @@ export interface Source {
   /** Emission from a gas stream, as in a polar: a tail to one side, whose sign is the step's. */
   stream?: { share: number; stepKms: number };
   ripple: number;
+  /** The red wing is raised by this share, and the blue one lowered. */
+  lean: number;
   /** Absorption at rest: broad, under the emission, and narrow, in front of it. */
   photosphere?: { shape: Bell; depth: number; halfWidthKms: number; offsetKms: number };
   shell?: { depth: number; sigmaKms: number; offsetKms: number };
-  donor?: { strength: number; velocityKms: number; sigmaKms: number };
+  /** Its velocity is from the disc's centre. */
+  donor?: Forest;
+  water?: Forest;
   interstellar: number;
   nebula: number;
   wind?: Wind;
@@ -44,22 +49,23 @@ export interface Source {
 
 export const drawWindClass = ({ uniform }: Random): ProfileClass => {
   const draw = uniform();
-  return draw < 0.42 ? "blue-absorption" : draw < 0.68 ? "broad" : "p-cygni";
+  return draw < 0.52 ? "blue-absorption" : draw < 0.76 ? "broad" : "p-cygni";
 };
 
 function drawWind(random: Random, ranges: Ranges): Wind {
   const { uniform, logUniform, chance } = random;
-  const [slowest, fastest] = ranges.windKms;
-  const speedKms = chance(0.15)
+  const [[slowest, fastest], [shallowest, deepest]] = [ranges.windKms, ranges.depth];
+  const speedKms = chance(0.12)
     ? logUniform(slowest / 4, slowest)
-    : chance(0.5)
+    : chance(0.65)
       ? uniform(slowest, fastest)
       : logUniform(slowest, fastest);
   return {
     kind: drawWindClass(random),
     speedKms,
     sigmaKms: Math.min(0.45 * speedKms, logUniform(90, 700)),
-    depth: logUniform(...ranges.depth),
+    // The troughs of X-ray binaries are mostly a few per cent deep.
+    depth: shallowest * (deepest / shallowest) ** (uniform() ** 1.6),
     shape: random.pick(["gaussian", "gaussian", "exponential", "exponential", "lorentzian", "shell"] as const),
     ejecta: chance(0.25),
     widthRatio: logUniform(2.2, 9),
@@ -102,13 +108,20 @@ export function drawSource(random: Random, ranges: Ranges): Source {
       ? { share: uniform(0.3, 1.1), stepKms: random.pick([-1, 1]) * logUniform(100, 450) }
       : undefined,
     ripple: chance(0.6) ? uniform(0, 0.07) : 0,
-    photosphere: chance(star ? 0.7 : windy ? 0.08 : 0.25) ? photosphere : undefined,
+    lean: chance(0.7) ? Math.max(-0.3, Math.min(0.3, 0.12 * normal())) : 0,
+    photosphere: chance(star ? 0.7 : 0.23) ? photosphere : undefined,
     shell: chance(star ? 0.5 : 0.15)
       ? { depth: uniform(0.05, 0.7), sigmaKms: logUniform(15, 120), offsetKms: 45 * normal() }
       : undefined,
     donor: chance(star ? 0.7 : 0.3)
-      ? { strength: logUniform(0.08, 1), velocityKms: star ? 0 : uniform(-450, 450), sigmaKms: logUniform(10, 90) }
+      ? {
+          strength: logUniform(0.08, 1.2),
+          velocityKms: star ? 0 : uniform(30, 520) * Math.sin(uniform(0, 2 * Math.PI)),
+          // A mean of exposures around the orbit smears the donor's lines.
+          sigmaKms: chance(0.1) ? uniform(90, 250) : logUniform(10, 90),
+        }
       : undefined,
+    water: chance(0.65) ? { strength: logUniform(0.3, 6), velocityKms: 50 * normal(), sigmaKms: 6 } : undefined,
     interstellar: chance(0.7) ? logUniform(0.05, 1) : 0,
     nebula: chance(0.08) ? uniform() : 0,
     wind,

@@ -3,16 +3,17 @@ import { LINES, type LineName, offsetKms } from "../../../core/optical/lines.ts"
 import { FWHM_PER_SIGMA } from "../../../core/optical/setup.ts";
 import type { Random } from "../../../core/random.ts";
 import { bumps, gaussian, layer, REACH_KMS } from "./canvas.ts";
+import { drawMetals, drawWater } from "./forests.ts";
 import type { Instrument } from "./instrument.ts";
 import type { Source } from "./source.ts";
 
 /** The share of the light that the donor's lines, the interstellar medium and the air take. */
 export function drawForeground(random: Random, canvas: Instrument, source: Source, line: LineName): void {
-  const { uniform, chance } = random;
+  const { uniform } = random;
   const { donor, interstellar } = source;
   for (const { kind, airA, strength, fwhmKms } of LINES[line].neighbours) {
     const sigmaKms = (fwhmKms ?? 50) / FWHM_PER_SIGMA;
-    const [size, driftKms] = [strength * uniform(0.3, 1), 30 * random.normal()];
+    const [size, driftKms] = [strength * uniform(kind === "stellar" ? 0.55 : 0.3, 1), 30 * random.normal()];
     for (const velocityKms of airA.map((a) => offsetKms(line, a))) {
       // Na D is in the donor as well as in front of it, and saturates, so that its strength is in its width.
       const sodium = airA.length > 1;
@@ -30,23 +31,12 @@ export function drawForeground(random: Random, canvas: Instrument, source: Sourc
       }
     }
   }
-  const forest = (count: number, widthKms: number, sigmaKms: number) => {
-    for (let i = 0; i < count; i++) {
-      gaussian(
-        canvas,
-        Math.min(0.7, (-Math.log(1 - uniform()) * widthKms) / sigmaKms),
-        uniform(-REACH_KMS, REACH_KMS),
-        sigmaKms,
-      );
-    }
-  };
-  // Metal lines crowd the blue, and telluric ones the infrared.
-  const { airA } = LINES[line];
   if (donor) {
-    forest(airA < 5000 ? 90 : 45, 1.8 * donor.strength * (airA < 5000 ? 2.5 : 1), donor.sigmaKms);
-    gaussian(canvas, 0.4 * donor.strength * uniform(), source.disc.centreKms + donor.velocityKms, 20 + donor.sigmaKms);
+    const velocityKms = source.disc.centreKms + donor.velocityKms;
+    drawMetals(random, canvas, line, { ...donor, velocityKms });
+    gaussian(canvas, 0.4 * donor.strength * uniform(), velocityKms, 20 + donor.sigmaKms);
   }
-  if (airA > 5000 && chance(0.4)) forest(35, uniform(0, airA > 10000 ? 2 : 0.6), 6);
+  if (source.water) drawWater(random, canvas, line, source.water);
 }
 
 /** Lines of other elements, as in a nova or a symbiotic star: emission, each with a trough like the wind's if there is one. */
@@ -59,9 +49,9 @@ export function drawOtherLines(
 ): void {
   const { uniform, chance } = random;
   const crowded = chance(height > 4 ? 0.25 : 0.03);
-  const size = crowded ? random.logUniform(0.03, 0.4) : Math.min(0.3, 0.08 * height);
-  for (let count = crowded ? uniform(5, 14) : chance(0.15) ? uniform(0, 3) : 0; count > 0; count--) {
-    const atKms = (chance(0.5) ? -1 : 1) * uniform(crowded ? 1500 : 2500, REACH_KMS);
+  const size = crowded ? random.logUniform(0.03, 0.4) : Math.min(0.3, random.logUniform(0.01, 0.08) * height);
+  for (let count = crowded ? uniform(5, 14) : chance(0.25) ? uniform(0, 3) : 0; count > 0; count--) {
+    const atKms = (chance(0.5) ? -1 : 1) * uniform(crowded ? 1500 : 1900, REACH_KMS);
     const [strength, sigmaKms] = [size * uniform(), Math.min(600, halfWidthKms * uniform(0.3, 0.9))];
     gaussian(canvas, strength, atKms, sigmaKms);
     if (crowded && source.wind)
