@@ -14,7 +14,7 @@ import { drawContinuum, drawForeground, drawOtherLines } from "./surroundings.ts
 const SHOWN = 0.8;
 /** Summed over its pixels, a line is at least this many sigma or else is `no-line`, and a wind's feature is at least the second. */
 const [LEAST_LINE, LEAST_FEATURE] = [4, 6];
-/** The least share of the emission under it that a trough takes. */
+/** The least share of the line's own emission under it that a trough takes. */
 const LEAST_SHARE = 0.25;
 
 /** Adds `height` times a shape, moved by `shiftKms`. */
@@ -33,13 +33,11 @@ function troughOf(
   snr: number,
   flow: Wind,
   side: number,
-  emissionAt: (offsetKms: number) => number,
+  hiddenAt: (offsetKms: number) => number,
 ): Feature | undefined {
   const offsetKms = side * flow.speedKms * (1 + 0.05 * random.normal());
   const sigmaKms = Math.hypot(flow.sigmaKms * random.uniform(0.8, 1.25), instrument.blurKms);
-  // Among the emission's own peaks and ripples, only a trough that takes a good part of it is a signature at all.
-  const emission = (emissionAt(offsetKms) + emissionAt(offsetKms - (side * sigmaKms) / 2)) / 2;
-  const hidden = (LEAST_SHARE * emission) / (1 + emission);
+  const hidden = (hiddenAt(offsetKms) + hiddenAt(offsetKms - (side * sigmaKms) / 2)) / 2;
   const least = Math.max(hidden, LEAST_FEATURE / reachOf(instrument, snr, sigmaKms));
   const drawn = flow.depth * random.logUniform(0.6, 1.6);
   const amplitude = Math.min(0.9, drawn > least ? drawn : least * random.logUniform(1, 2.5));
@@ -99,6 +97,7 @@ export function simulateLine(random: Random, instrument: Instrument, source: Sou
   const visible = height * reachOf(instrument, snr, 0.85 * core.halfWidthKms) > LEAST_LINE && height > 0.015;
   if (visible) Object.assign(parameters, { disc, areaKms: height * core.areaKms });
 
+  const own = emission.slice();
   for (const other of LINES[line].neighbours) {
     if (other.kind !== "disc") continue;
     const share = other.strength * (other.strength > 1 ? logUniform(0.15, 1) : uniform());
@@ -113,9 +112,13 @@ export function simulateLine(random: Random, instrument: Instrument, source: Sou
   }
 
   const emissionAt = (offset: number) => Math.max(0, valueAt(emission, stepKms, centreKms + offset));
-  const trough = wind && hasTrough(kind) ? troughOf(random, instrument, snr, wind, -1, emissionAt) : undefined;
+  // To be a signature, a trough must stand out of the line's own peaks and ripples, and be more than a weaker neighbour.
+  const hiddenAt = (offset: number) =>
+    Math.max(0, emissionAt(offset) - (1 - LEAST_SHARE) * valueAt(own, stepKms, centreKms + offset)) /
+    (1 + emissionAt(offset));
+  const trough = wind && hasTrough(kind) ? troughOf(random, instrument, snr, wind, -1, hiddenAt) : undefined;
   const redTrough =
-    source.inflow && !foreign ? troughOf(random, instrument, snr, source.inflow, 1, emissionAt) : undefined;
+    source.inflow && !foreign ? troughOf(random, instrument, snr, source.inflow, 1, hiddenAt) : undefined;
   const troughs = layer(instrument, () => {
     for (const dip of [trough, redTrough]) if (dip) drawTrough(random, instrument, centreKms, dip);
     if (source.shell && !foreign)
