@@ -7,4 +7,10 @@ if (Number.parseInt(process.versions.node, 10) < 22) {
   );
   process.exit(2);
 }
-await launch(process.argv[2] ?? "", ({ main }) => main(process.argv));
+const [, , use = ""] = process.argv;
+const engine = use === "classify" || use === "fit" ? await import("./engine.ts") : undefined;
+engine?.tuneCompiler();
+await launch(use, ({ main }, keepCode) => {
+  engine?.tuneLongRun(keepCode);
+  return main(process.argv);
+});

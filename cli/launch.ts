@@ -12,8 +12,11 @@ import type * as Program from "./program.ts";
 /** The bundle's hash, from the build. V8 itself compares only the source's length. */
 declare const PROGRAM_HASH: string;
 
-/** `use` names the kind of run, since each compiles other functions. */
-export async function launch(use: string, run: (program: typeof Program) => Promise<void>): Promise<void> {
+/** `use` names the kind of run, since each compiles other functions. A run may keep its code before it ends. */
+export async function launch(
+  use: string,
+  run: (program: typeof Program, keepCode: () => void) => Promise<void>,
+): Promise<void> {
   const url = new URL("./program.cjs", import.meta.url);
   module.enableCompileCache();
   const folder = module.getCompileCacheDir();
@@ -21,17 +24,22 @@ export async function launch(use: string, run: (program: typeof Program) => Prom
   const cachedData = cache && existsSync(cache) ? readFileSync(cache) : undefined;
   const source = `(function (module, require, PROGRAM_URL) {${readFileSync(url, "utf8")}\n})`;
   const script = new Script(source, { filename: fileURLToPath(url), cachedData });
+  let isKept = script.cachedDataRejected === false;
+
+  function keepCode(): void {
+    if (!cache || isKept) return;
+    isKept = true;
+    const draft = `${cache}-${crypto.randomUUID()}`;
+    try {
+      writeFileSync(draft, script.createCachedData());
+      renameSync(draft, cache);
+    } catch {
+      // Without a cache the next run is only slower.
+    }
+  }
 
   const program = { exports: {} as typeof Program };
   script.runInThisContext()(program, module.createRequire(url), url.href);
-  await run(program.exports);
-
-  if (!cache || script.cachedDataRejected === false || process.exitCode) return;
-  const draft = `${cache}-${crypto.randomUUID()}`;
-  try {
-    writeFileSync(draft, script.createCachedData());
-    renameSync(draft, cache);
-  } catch {
-    // Without a cache the next run is only slower.
-  }
+  await run(program.exports, keepCode);
+  if (!process.exitCode) keepCode();
 }

@@ -4,7 +4,6 @@ import * as z from "zod";
 import { opticalOptionsSchema } from "../../core/optical/options.ts";
 import { REPLY_FORMATS, replyWriter } from "../../core/reply.ts";
 import { xrayOptionsSchema } from "../../core/xray/options.ts";
-import { tuneLongRun } from "../collector.ts";
 import { addFlags, readFlags, wrongUsage } from "../flags.ts";
 import { report } from "../report.ts";
 import { runLocally } from "../run/local.ts";
@@ -48,8 +47,6 @@ async function analyse(request: Request, paths: string[], command: Command): Pro
   const { xcm, ...companions } = readFlags(command, xrayFilesSchema);
   if (resume && !server) throw wrongUsage("--resume needs --server.");
   if (modelsDir && server) throw wrongUsage("A server uses its own models: leave out --models-dir.");
-
-  tuneLongRun();
 
   const hideCurves = plot !== undefined && !request.options.include.includes("curves");
   if (hideCurves) request.options.include.push("curves");
