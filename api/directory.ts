@@ -6,24 +6,24 @@ import { createModelStore, type ModelStore } from "./models/store.ts";
 
 const RELEASED = fileURLToPath(new URL("../models/", import.meta.url));
 
-/** The models in a folder that holds `<name>/manifest.json` and `<name>/weights.bin`. Each is read once. */
+/**
+ * The models in a folder that holds `<name>/manifest.json` and `<name>/weights.bin`, and any earlier versions in
+ * `<name>/<version>/`. Each is read once.
+ */
 export function directoryModels(directory = RELEASED): ModelStore {
   const opened = new Map<string, Bundle>();
-  const has = (name: string) => existsSync(join(directory, name, "manifest.json"));
+  const has = (folder: string) => existsSync(join(directory, folder, "manifest.json"));
 
-  async function current(name: string) {
-    const read = (file: string) => readFileSync(join(directory, name, file));
-    if (!opened.has(name) && has(name)) opened.set(name, openBundle(read("manifest.json"), read("weights.bin")));
-    return opened.get(name);
+  function open(folder: string) {
+    const read = (file: string) => readFileSync(join(directory, folder, file));
+    if (!opened.has(folder) && has(folder)) opened.set(folder, openBundle(read("manifest.json"), read("weights.bin")));
+    return opened.get(folder);
   }
 
   return createModelStore({
     names: async () => readdirSync(directory).filter(has),
-    current,
-    async pinned(name, version) {
-      const bundle = await current(name);
-      return bundle?.version === version ? bundle : undefined;
-    },
+    current: async (name) => open(name),
+    pinned: async (name, version) => [open(name), open(join(name, version))].find((one) => one?.version === version),
     troubles: () => [],
   });
 }

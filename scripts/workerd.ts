@@ -1,7 +1,7 @@
 /** Runs the Worker as it would be deployed, in workerd on loopback, with wrangler.toml's bindings simulated. */
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { extname, join } from "node:path";
+import { globSync, readdirSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { convertV4MiniflareOptions, Miniflare, type V4ModuleRuleType, type V4SharedOptions } from "miniflare";
@@ -26,17 +26,16 @@ export async function bundleWorker(folder: string): Promise<void> {
   await promisify(execFile)(process.execPath, [wrangler, "deploy", "--dry-run", "--outdir", folder], { cwd: ROOT });
 }
 
-/** The bucket's objects for the released models, with the pointer last. */
+/** The bucket's objects for the released models and their earlier versions, with the pointer last. */
 export async function releasedObjects(): Promise<Record<string, Uint8Array>> {
   const objects: Record<string, Uint8Array> = {};
   const pointer: Pointer = { format: 1, models: {} };
-  for (const folder of readdirSync(join(ROOT, "models"), { withFileTypes: true })) {
-    if (!folder.isDirectory()) continue;
-    const { manifest, weights } = await readBundleFiles(join(folder.parentPath, folder.name));
+  for (const path of globSync("**/manifest.json", { cwd: join(ROOT, "models") })) {
+    const { manifest, weights } = await readBundleFiles(join(ROOT, "models", dirname(path)));
     const { name, version } = readManifest(manifest);
     const keys = bundleKeys(name, version);
     Object.assign(objects, { [keys.manifest]: manifest, [keys.weights]: weights });
-    pointer.models[name] = { version, previous: [] };
+    if (dirname(path) === name) pointer.models[name] = { version, previous: [] };
   }
   return { ...objects, [POINTER_KEY]: Buffer.from(JSON.stringify(pointer)) };
 }

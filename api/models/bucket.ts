@@ -55,7 +55,8 @@ export function bucketShelf(bucket: R2Bucket, refreshMs: number): Shelf {
     const id = `${name}@${version}`;
     const inService = serving.get(name)?.bundle;
     if (inService?.version === version) return inService;
-    if (versions.has(id)) return versions.get(id);
+    const atHand = versions.get(id) ?? embeddedModel(name, version);
+    if (atHand) return atHand;
     const keys = bundleKeys(name, version);
     const [manifest, weights] = await Promise.all([read(keys.manifest), read(keys.weights)]);
     if (!manifest || !weights) return undefined;
@@ -96,8 +97,6 @@ export function bucketShelf(bucket: R2Bucket, refreshMs: number): Shelf {
     },
 
     async pinned(name, version) {
-      const embedded = embeddedModel(name);
-      if (embedded?.version === version) return embedded;
       return load(name, version).catch((fault) => {
         throw new InputError("model-unavailable", `${name}@${version} cannot be loaded. ${explain(fault)}`, 503);
       });

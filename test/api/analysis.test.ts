@@ -25,6 +25,16 @@ describe.each(RUNTIMES)("on %s", (_, start) => {
   });
   afterAll(() => service.close());
 
+  test("a pin on the model of 0.1.0 gives the numbers that that release's README printed", async () => {
+    const { model, results } = await ok(classify(fits, "lines=halpha&model=field@940b2bdf6e80"));
+    expect(model.version).toBe("940b2bdf6e80");
+    expect(results[0].lines[0].measurements.absorptionVelocityKms).toEqual({
+      value: -1687,
+      low: -1722.8,
+      high: -1651.3,
+    });
+  });
+
   test("a file gives one answer as a body, gzipped, chunked and in a form", async () => {
     const reply = await ok(classify(fits, "name=night.fits"));
     expect(Object.keys(reply)).toEqual(["software", "model", "results"]);
