@@ -19,21 +19,24 @@ export interface Analysis {
   provenance: Provenance;
   options: { model: string };
   /** Throws if the inputs are more work than one request may ask for. */
-  checkWork?(inputs: Inputs): void;
+  checkWork(inputs: Inputs): void;
   run(inputs: Inputs): Iterable<Result>;
 }
 
-/** Each redrawn copy costs as much as a spectrum: these take about 30 s of CPU, a Worker's limit. */
+/** Each redrawn copy costs as much as a spectrum: these take about 30 s of CPU. */
 const MAX_REDRAWS = 5000;
 
-function checkRedraws({ files }: Inputs, options: OpticalOptions): void {
+export const checkRedraws = (redraws: number): void =>
+  checkLimit(redraws, MAX_REDRAWS, "redrawn spectra (monteCarlo times their number) in one request");
+
+function checkFileRedraws({ files }: Inputs, options: OpticalOptions): void {
   if (options.monteCarlo === 0) return;
   let redraws = 0;
   for (const file of files) {
     orFailure({ id: file.name }, () => {
       for (const _ of readOptical(file, options)) redraws += options.monteCarlo;
     });
-    checkLimit(redraws, MAX_REDRAWS, "redrawn spectra (monteCarlo times their number) in one request");
+    checkRedraws(redraws);
   }
 }
 
@@ -45,7 +48,7 @@ export async function opticalAnalysis(models: ModelStore, values: Record<string,
     provenance: provenanceOf(model),
     options,
     model,
-    checkWork: (inputs: Inputs) => checkRedraws(inputs, options),
+    checkWork: (inputs: Inputs) => checkFileRedraws(inputs, options),
     *run({ files }: Inputs) {
       for (const file of files) yield* classifyFile(file, options, model);
     },
@@ -53,7 +56,7 @@ export async function opticalAnalysis(models: ModelStore, values: Record<string,
 }
 
 /** An inflated response is dropped after use, but the collector lags by about three, and a Worker has room for one. */
-function checkLargeResponses(inputs: Inputs): void {
+export function checkLargeResponses(inputs: Inputs): void {
   const sizes = [...inputs.files, inputs.rmf ?? []].flat().map(({ bytes }) => contentSize(bytes));
   const large = sizes.filter((size) => size > maxFileBytes() / 2);
   checkLimit(large.length, 1, `files of over ${maxFileBytes() / 2 ** 21} MiB, decompressed, in one request`);

@@ -11,7 +11,7 @@ import { InputError, toProblem } from "../../core/problem.ts";
 import type { Provenance } from "../../core/reply.ts";
 import { type Failure, isFailure, orFailure } from "../../core/result.ts";
 import type { XrayResult } from "../../core/xray/results.ts";
-import { opticalAnalysis, xrayAnalysis } from "../analysis.ts";
+import { checkRedraws, opticalAnalysis, xrayAnalysis } from "../analysis.ts";
 import { createDownloader, linkFailure } from "../links.ts";
 import { pinOf } from "../models/store.ts";
 import type { AppContext } from "../platform.ts";
@@ -75,7 +75,8 @@ export async function enrich(c: AppContext, entries: Entry[], values: Record<str
   checkLimit(entries.length, MAX_RESULTS, "spectra in one message");
   checkLimit(entries.flatMap((entry) => (entry.load ? [] : entry.links)).length, MAX_LINKS, "links in one message");
   const options = splitOptions(values);
-  const { provenance } = await opticalAnalysis(c.env.models, options.optical);
+  const { provenance, options: given } = await opticalAnalysis(c.env.models, options.optical);
+  checkRedraws(entries.length * given.monteCarlo);
   const model = pinOf(provenance.model);
   const enrichment: Enrichment = { ...provenance, results: [], skipped: [] };
   const entryOf = new Map<object, Entry>();
@@ -98,10 +99,12 @@ export async function enrich(c: AppContext, entries: Entry[], values: Record<str
       return add(enrichment.results, entry, [classifySpectrum(spectrum, optical.options, optical.model)]);
     }
     const files = await follow(c, entry.links);
+    optical.checkWork({ files: files.optical });
     add(enrichment.results, entry, optical.run({ files: files.optical }));
     add(enrichment.results, entry, files.failures);
     if (files.xray.length === 0) return;
     const xray = await xrayAnalysis(c.env.models, options.xray);
+    xray.checkWork({ files: files.xray });
     enrichment.xray ??= { model: xray.provenance.model, results: [] };
     add(enrichment.xray.results, entry, xray.run({ files: files.xray }));
   }

@@ -7,20 +7,19 @@ import type { InputFile } from "../../core/formats/types.ts";
 import type { Task } from "../../core/network/types.ts";
 import { InputError } from "../../core/problem.ts";
 import { isFailure, orFailure } from "../../core/result.ts";
-import type { Inputs } from "../analysis.ts";
+import { checkLargeResponses, type Inputs } from "../analysis.ts";
 import { allowedUrl } from "../outbound.ts";
 import { everyFile } from "../upload.ts";
-import { type Link, linkListSchema } from "./schema.ts";
+import { BYTES_A_PART, type Link, linkListSchema } from "./schema.ts";
 
 export type Part = Inputs | { links: Link[] };
 
-const FILES_A_PART = 100;
-const BYTES_A_PART = 2 ** 22;
 /** Each link may take 20 s, and a consumer has 15 minutes. */
 export const LINKS_A_PART = 10;
 
 /** An upload as a part. `{"urls": [...]}` is a list of links, refused whole if any may not be called. */
 export function partOf(inputs: Inputs, task: Task, origins: string[]): Part {
+  if (task === "xray") checkLargeResponses(inputs);
   const [{ bytes }, ...others] = inputs.files;
   if (others.length > 0 || !isJson(bytes) || !/^[^"]*"urls"/.test(ascii(bytes, 0, 256))) return inputs;
   const { urls: links } = validated(linkListSchema, parseJson(bytes));
@@ -47,11 +46,11 @@ function batches<T>(items: T[], count: number, size: (item: T) => number): T[][]
 }
 
 /** A long `{ "spectra": [...] }` as a file for each entry, which gives the same results under the same ids. */
-function entryFiles(file: InputFile): InputFile[] {
+function entryFiles(file: InputFile, most: number): InputFile[] {
   const list = orFailure({ id: file.name }, () =>
     isJson(file.bytes) ? itemsOf(membersOf(file.bytes).get("spectra") ?? new Uint8Array()) : [],
   );
-  if (isFailure(list) || list.length <= FILES_A_PART) return [file];
+  if (isFailure(list) || list.length <= most) return [file];
   const [open, close] = [Buffer.from('{"spectra":['), Buffer.from("]}")];
   return list.map((entry, index) => ({
     name: `${file.name}#${index + 1}`,
@@ -63,11 +62,12 @@ function entryFiles(file: InputFile): InputFile[] {
   }));
 }
 
-/** Smaller parts, for several consumers. OGIP files stay together, since any may be another's companion. */
-export function splitPart(part: Part, task: Task): Part[] {
+/** Parts of at `most` so many files, for several consumers. OGIP files stay together, since any may be another's companion. */
+export function splitPart(part: Part, task: Task, most: number): Part[] {
   if ("links" in part) return batches(part.links, LINKS_A_PART, () => 0).map((links) => ({ links }));
   if (task === "xray" && !everyFile(part).every(({ bytes }) => isJson(bytes))) return [part];
-  return batches(part.files.flatMap(entryFiles), FILES_A_PART, (file) => file.bytes.length).map((files) => ({ files }));
+  const entries = part.files.flatMap((file) => entryFiles(file, most));
+  return batches(entries, most, (file) => file.bytes.length).map((files) => ({ files }));
 }
 
 type Entry = Omit<InputFile, "bytes"> & { size: number; kind?: CompanionKind };

@@ -14,7 +14,7 @@ import { KEPT_DAYS, KEPT_MS } from "../time.ts";
 import { type Query, readUpload } from "../upload.ts";
 import { LINKS_A_PART, partOf, splitPart } from "./part.ts";
 import { readPages, rewritten } from "./results.ts";
-import { type Job, jobQuerySchema, MAX_PARTS, resultsQuerySchema } from "./schema.ts";
+import { type Job, jobQuerySchema, MAX_PARTS, resultsQuerySchema, spectraAPart } from "./schema.ts";
 import { deleteJob, enqueue, type JobBindings, jobKeys, jobStatus, readJob, storePart } from "./store.ts";
 
 type Handler = (c: AppContext, jobs: JobBindings) => Promise<Response>;
@@ -41,21 +41,21 @@ async function ownJob(c: AppContext, { bucket }: JobBindings): Promise<Job> {
 
 async function readWholeJob(c: AppContext, task: Job["task"], query: Query) {
   const { inputs, values } = await readUpload(c, task, query);
-  const parts = splitPart(partOf(inputs, task, c.env.settings.outboundOrigins), task);
-  checkLimit(parts.length, MAX_PARTS, `parts in one job, of ${LINKS_A_PART} URLs each`);
-  return { parts, values };
+  return { whole: partOf(inputs, task, c.env.settings.outboundOrigins), values };
 }
 
 async function readAnnouncement(c: AppContext, query: Query) {
-  if ((await readBody(c.req.raw, c.var.lease)).length === 0) return { parts: [], values: query };
+  if ((await readBody(c.req.raw, c.var.lease)).length === 0) return { whole: undefined, values: query };
   throw new InputError("invalid-option", 'With "parts", send no body here, and PUT each part.', 400);
 }
 
 const create: Handler = async (c, jobs) => {
   const { task, parts: announced, label } = parseOptions(jobQuerySchema, c.req.queries());
   const query = Object.fromEntries(Object.entries(c.req.queries()).filter(([name]) => !(name in jobQuerySchema.shape)));
-  const { parts, values } = await (announced ? readAnnouncement(c, query) : readWholeJob(c, task, query));
+  const { whole, values } = await (announced ? readAnnouncement(c, query) : readWholeJob(c, task, query));
   const { provenance, options } = await ANALYSES[task](c.env.models, values);
+  const parts = whole ? splitPart(whole, task, spectraAPart(options)) : [];
+  checkLimit(parts.length, MAX_PARTS, `parts in one job, of ${LINKS_A_PART} URLs each`);
   const job: Job = {
     format: 1,
     id: crypto.randomUUID(),

@@ -4,6 +4,13 @@ import { provenanceSchema, REPLY_FORMATS } from "../../core/reply.ts";
 /** Reading a job's results takes a call to the bucket for each part, and a request may make 10,000. */
 export const MAX_PARTS = 5000;
 
+/** The usual size of a part. */
+export const BYTES_A_PART = 2 ** 22;
+/** With eight lines these take about 160 s of CPU, and wrangler.toml allows 300. */
+const REDRAWS_A_PART = 20_000;
+export const spectraAPart = (options: object): number =>
+  Math.min(100, Math.floor(REDRAWS_A_PART / ("monteCarlo" in options ? Number(options.monteCarlo) : 0)));
+
 const task = z.enum(["optical", "xray"]);
 
 export const jobQuerySchema = z.object({

@@ -20,7 +20,7 @@ async function analyse(c: AppContext, task: Task) {
   const { format: asked, ...options } = values;
   const format = chooseFormat(c, asked);
   const analysis = await ANALYSES[task](c.env.models, options);
-  analysis.checkWork?.(inputs);
+  analysis.checkWork(inputs);
 
   const responses = watchResponses(inputs);
   const failures: Failure[] = [];

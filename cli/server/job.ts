@@ -105,7 +105,10 @@ export async function runOnServer(
     for (const batch of batches) yield listSources(batch);
   });
   const items = planned.map(sendable);
-  const parts = cutParts(items.filter((item): item is FileItem => !isFailure(item)));
+  const parts = cutParts(
+    items.filter((item): item is FileItem => !isFailure(item)),
+    setup.options,
+  );
   const [first] = items;
   if (parts.length === 0 && isFailure(first)) throw new InputError(first.error.code, first.error.detail);
 

@@ -1,15 +1,14 @@
 /** Cuts the inputs into a job's parts. The same inputs always give the same parts, which lets a job resume. */
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { MAX_PARTS } from "../../api/jobs/schema.ts";
+import { BYTES_A_PART, MAX_PARTS, spectraAPart } from "../../api/jobs/schema.ts";
+import { contentSize } from "../../core/formats/bytes.ts";
 import { checkLimit, LIMITS } from "../../core/formats/limits.ts";
 import { COMPANION_KINDS } from "../../core/formats/ogip/types.ts";
 import { type Failure, isFailure, orFailure } from "../../core/result.ts";
 import type { FileItem } from "../run/items.ts";
 import { checkReadable, identityOf, type Overrides, readSource, type Source } from "../run/sources.ts";
 
-const SPECTRA_A_PART = 100;
-const BYTES_A_PART = 2 ** 22;
 /** Room for the form's own headers. */
 const LARGEST_PART = LIMITS.requestBytes - 2 ** 20;
 
@@ -23,6 +22,9 @@ function filesOf({ source, pairings = [] }: FileItem): Part {
 
 const bytesOf = (files: Iterable<Source>) => [...files].reduce((sum, { size }) => sum + size, 0);
 
+/** The Worker takes one such response at a time. */
+const isLarge = (file: Source) => contentSize(readSource(file).bytes) > LIMITS.workerFileBytes / 2;
+
 /** The item, or the reason why it cannot be sent. */
 export function sendable(item: FileItem | Failure): FileItem | Failure {
   if (isFailure(item)) return item;
@@ -35,19 +37,22 @@ export function sendable(item: FileItem | Failure): FileItem | Failure {
 }
 
 /** A response that many spectra share is sent with each part, so a part carries at least its weight in spectra. */
-export function cutParts(items: FileItem[]): Part[] {
-  const most = Math.max(SPECTRA_A_PART, Math.ceil((2 * items.length) / MAX_PARTS));
+export function cutParts(items: FileItem[], options: object): Part[] {
+  const most = Math.max(spectraAPart(options), Math.ceil((2 * items.length) / MAX_PARTS));
   const parts: Part[] = [];
-  let open = { spectra: most, bytes: 0, firstBytes: 0, files: new Map() as Part };
+  let open = { spectra: most, bytes: 0, firstBytes: 0, isHeavy: false, files: new Map() as Part };
   for (const item of items) {
     const files = filesOf(item);
     const added = () => bytesOf([...files.values()].filter(({ path }) => !open.files.has(path)));
     const limit = Math.min(Math.max(BYTES_A_PART, 2 * open.firstBytes), LARGEST_PART);
-    if (open.spectra === most || open.bytes + added() > limit || open.files.has(item.source.path)) {
-      open = { spectra: 0, bytes: 0, firstBytes: bytesOf(files.values()), files: new Map() };
+    const isHeavy = () => item.pairings?.some(({ found: { rmf } }) => rmf && !open.files.has(rmf.path) && isLarge(rmf));
+    const isFull = open.spectra === most || open.bytes + added() > limit || (open.isHeavy && isHeavy());
+    if (isFull || open.files.has(item.source.path)) {
+      open = { spectra: 0, bytes: 0, firstBytes: bytesOf(files.values()), isHeavy: false, files: new Map() };
       parts.push(open.files);
     }
     open.spectra++;
+    open.isHeavy ||= isHeavy() ?? false;
     open.bytes += added();
     for (const [path, file] of files) open.files.set(path, file);
   }

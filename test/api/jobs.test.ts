@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { KEPT_MS } from "../../api/time.ts";
 import {
@@ -58,6 +59,20 @@ test("a job is spread over parts, and gives the endpoint's reply in every format
   }
   const lines = (await (await ask(`${job.id}/results?format=ndjson`)).text()).trimEnd().split("\n");
   expect(lines.map((line) => JSON.parse(line))).toEqual(job.reply.results);
+});
+
+test("many redraws make for smaller parts, so that each ends within the Worker's CPU time", async () => {
+  const job = await run("task=optical&monteCarlo=1000", { spectra: Array(45).fill({ flux: [] }) });
+  expect(job).toMatchObject({ parts: { total: 3, done: 3 }, results: 45 });
+});
+
+test("a part may hold one very large response, but not two", async () => {
+  const large = gzipSync(Buffer.alloc(25 * 2 ** 20));
+  const { id } = await create("task=xray&parts=1");
+  const body = (...names) => form([...nicer, ...names.map((name) => [name, large])]);
+  for (const refused of [put(id, 0, body("a.rmf", "b.rmf")), post(`${worker.url}/v1/jobs?task=xray`, body("a", "b"))])
+    expect(await problem(refused)).toMatchObject({ status: 413, detail: expect.stringContaining("24 MiB") });
+  await ok(put(id, 0, body("a.rmf")));
 });
 
 test("a part with long results is stored in pages", async () => {

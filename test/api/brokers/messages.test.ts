@@ -58,6 +58,14 @@ describe.each(RUNTIMES)("on %s", (_, start) => {
     expect(await (await send("hermes", reply)).text()).toBe(reply);
   });
 
+  test("a message is held to the limit on redraws", async () => {
+    const spectroscopy = Array(6).fill({ wavelength: inNm, flux: wind.flux });
+    expect(await problem(send("hermes?monteCarlo=1000", { data: { spectroscopy } }))).toMatchObject({
+      status: 413,
+      detail: expect.stringContaining("monteCarlo"),
+    });
+  });
+
   test("HERMES: frequencies, a target's redshift, linked files and OGIP sets, and no spectra at all", async () => {
     const wavelength = wind.wavelength.map((value) => 2997924.58 / (value * 1.000276 * 1.02));
     const spectroscopy = [
