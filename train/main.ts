@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { readManifest } from "../core/network/bundle.ts";
 import { BACKENDS, type Backend, startBackend } from "./backends/index.ts";
@@ -6,6 +7,9 @@ import { runCommand, wholeNumber } from "./command.ts";
 import { trainModel } from "./model.ts";
 import { planFor, readConfig } from "./plans.ts";
 import { folderStorage } from "./storage.ts";
+
+/** More would only wait for the trainer. */
+const SPARE_CORES = Math.min(8, availableParallelism() - 1);
 
 interface Flags {
   backend: Backend;
@@ -50,7 +54,7 @@ await runCommand(
     .argument("<model>", "a name in train/configs, or a JSON file like those")
     .addOption(new Option("--backend <name>", "where to train").choices(BACKENDS).default("auto"))
     .option("--seed <n>", "seed of the weights and the simulations", wholeNumber, 1)
-    .option("--threads <n>", "simulation threads; 0 simulates between steps", wholeNumber, 0)
+    .option("--threads <n>", "simulation threads; 0 simulates between steps", wholeNumber, SPARE_CORES)
     .option("--out <folder>", "where the bundle goes (default: models/<name>)")
     .option("--run <folder>", "where the checkpoints go (default: runs/<name>)")
     .addOption(new Option("--fresh", "start again from nothing").conflicts("from"))

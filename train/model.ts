@@ -7,7 +7,7 @@ import {
   readManifest,
   readWeights,
 } from "../core/network/bundle.ts";
-import { weightShapes, widths } from "../core/network/forward.ts";
+import { sizeOf, weightShapes, widths } from "../core/network/forward.ts";
 import type { Architecture } from "../core/network/types.ts";
 import { dequantise, quantise } from "../core/network/weights.ts";
 import { InputError } from "../core/problem.ts";
@@ -32,7 +32,7 @@ export interface TrainingOptions {
   from?: string;
   /** Trains on the pools that the run drew before it was started again. */
   reusePools?: boolean;
-  /** The bundle to fine-tune. */
+  /** The bundle to fine-tune. Its networks keep their own layers. */
   initial?: BundleFiles;
   /** CPU budgets, by stage. */
   cpuSeconds?: Record<string, number>;
@@ -56,10 +56,10 @@ function stagesOf(files: BundleFiles): FinishedStage[] {
 
 function matching(stage: Stage, candidates: FinishedStage[], source: string): FinishedStage {
   const found = candidates.find(({ name }) => name === stage.name);
-  if (found && isDeepStrictEqual(weightShapes(found.architecture), weightShapes(architectureOf(stage)))) return found;
+  if (found && isDeepStrictEqual(widths(found.architecture), widths(architectureOf(stage)))) return found;
   throw new InputError(
     "other-network",
-    `${source} has no finished ${stage.name} of the shape that the config asks for.`,
+    `${source} has no finished ${stage.name} with the inputs and outputs that the config asks for.`,
   );
 }
 
@@ -79,6 +79,15 @@ async function trainInRun(stage: Stage, run: Run, initial: FinishedStage | undef
   const { config, seed, threads = 0, log } = options;
   const [checkpointKey, poolKey] = [`${stage.name}.checkpoint.bin`, `${stage.name}.pool.bin`];
   const resume = await run.load<Checkpoint>(checkpointKey);
+  const sizes = weightShapes(architectureOf(stage)).map(sizeOf);
+  if (
+    resume &&
+    !isDeepStrictEqual(
+      resume.weights.map(({ length }) => length),
+      sizes,
+    )
+  )
+    throw new InputError("other-run", `The checkpoint of ${stage.name} is of another network. Give --fresh.`);
   const pool = (await run.load<Batch[]>(poolKey, { anyAttempt: options.reusePools })) ?? [];
   if (pool.length > 0 && pool[0].inputs.length !== stage.batchSize * widths(architectureOf(stage)).inputs) {
     throw new InputError("other-pool", `The pool of ${stage.name} was drawn for another batch size or input.`);
@@ -155,6 +164,7 @@ export async function trainModel(plan: Plan, options: TrainingOptions): Promise<
   for (const { name } of run.finished) log(`${name}: already trained`);
   const remaining = plan.stages.slice(run.finished.length);
   const starts = remaining.map((stage) => initial && matching(stage, initial, "The initial model"));
-  for (const [index, stage] of remaining.entries()) await trainInRun(stage, run, starts[index], options);
+  for (const [index, stage] of remaining.entries())
+    await trainInRun({ ...stage, network: starts[index]?.architecture ?? stage.network }, run, starts[index], options);
   return bundle(plan, run.finished, options);
 }

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { openBundle, readManifest, readWeights } from "../../core/network/bundle.ts";
 import { startBackend } from "../../train/backends/index.ts";
 import { trainModel } from "../../train/model.ts";
-import { locator, memoryStorage, toyPlan } from "./toy.ts";
+import { bumps, locator, memoryStorage, toyPlan } from "./toy.ts";
 
 beforeAll(() => startBackend("wasm"));
 
@@ -40,6 +40,17 @@ test.each([
   expect(versionOf(resumed)).toBe(versionOf(await train(short())));
 });
 
+test("a checkpoint of another network is refused", async () => {
+  const storage = memoryStorage();
+  const breaking = {
+    simulator: () => (random, rows) => (++drawn < 9 ? bumps(random, rows) : expect.unreachable("cut")),
+  };
+  let drawn = 0;
+  await expect(train(short(breaking), { storage, checkpointSeconds: 0 })).rejects.toThrow("cut");
+  const shallow = short({ network: { ...locator, layers: locator.layers.slice(2) } });
+  await expect(train(shallow, { storage })).rejects.toThrow("is of another network. Give --fresh");
+});
+
 test("another config is refused, and costs the run nothing", async () => {
   const storage = memoryStorage();
   const first = await train(short(), { storage });
@@ -68,6 +79,10 @@ test("fine-tuning starts from a bundle's weights, and says so", async () => {
   const { scores, training } = readManifest((await train(short(gentle, gentle), { initial })).manifest);
   expect(scores.quantised.headline.error).toBeLessThan(0.1);
   expect(training.stages[0].startedFrom).toBe(`toy@${versionOf(initial)}`);
+  const shallow = { ...gentle, network: { ...locator, layers: locator.layers.slice(2) } };
+  expect(readManifest((await train(short(shallow, gentle), { initial })).manifest).networks[0].architecture).toEqual(
+    locator,
+  );
   const lastOnly = await train(short(forbidden), { initial, from: "double" });
   expect(weightsOf(lastOnly, 0)).toEqual(weightsOf(initial, 0));
   expect(readManifest(lastOnly.manifest).scores.quantisation).toBeUndefined();

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, expect, test } from "vitest";
 import { createRandom } from "../../core/random.ts";
 import { startBackend } from "../../train/backends/index.ts";
-import { pooledBatches } from "../../train/batches.ts";
+import { echoedBatches, pooledBatches } from "../../train/batches.ts";
 import { trainStage } from "../../train/stage.ts";
 import { bumps, locate } from "./toy.ts";
 
@@ -15,6 +15,19 @@ test("a network learns, and no tensor is left behind", async () => {
   expect(Math.max(...network.run(inputs).map((value, i) => Math.abs(value - targets[i])))).toBeLessThan(0.2);
   expect(record).toMatchObject({ backend: "wasm", steps: 200, samples: 3200 });
   expect(tf.memory().numTensors).toBe(before);
+});
+
+test("echoes draw each batch once, use it far apart, and give the same from any first step", async () => {
+  async function used(first) {
+    const [drawn, given] = [[], []];
+    const batches = echoedBatches((n) => drawn[drawn.push(n) - 1], 3, 5);
+    for (let step = first; step < 300; step++) given[step] = await batches(step);
+    return { drawn, given };
+  }
+  const { drawn, given } = await used(0);
+  expect(drawn).toEqual([...Array(100).keys()]);
+  expect([...given.keys()].filter((step) => given[step] === 40)).toEqual([120, 136, 152]);
+  for (const first of [1, 17, 200]) expect((await used(first)).given.slice(first)).toEqual(given.slice(first));
 });
 
 test("the seed decides the weights", async () => {
