@@ -2,9 +2,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { mean } from "../core/statistics.ts";
 import { baselineMs } from "./harness/baselines.ts";
 import { load, opticalSet } from "./harness/inputs.ts";
-import { mean, printTable, timeMs, times } from "./harness/measure.ts";
+import { cpuMsFor, inTurns, printTable, times } from "./harness/measure.ts";
 import { COMMAND, cpuMsOf, peakMbOf, runNode } from "./harness/processes.ts";
 import { brokerReports } from "./harness/reports.ts";
 import { type Call, callFor, KEY, type Server, startNode, startWorkerd, timeCall } from "./harness/servers.ts";
@@ -35,19 +36,18 @@ for (const workload of await workloads(200)) {
   const [analyse, files] = [await analyser(workload.task, workload.options), workload.paths.map(load)];
   const call = await callFor(workload);
   for (const server of servers) await timeCall(server, call);
-  cases.push({ name: workload.name, call, direct: () => analyse(files), results: analyse(files) });
+  // As with a request, the bytes are new objects each time, so that a response is known only by its hash.
+  const direct = () => analyse(files.map((file) => ({ ...file, bytes: file.bytes.subarray() })));
+  cases.push({ name: workload.name, call, direct, results: direct() });
 }
 
 const rows = [];
 for (const { name, call, direct, results } of cases) {
-  const budgetMs = results.length > 1 ? 700 : 200;
-  const [directMs, baseline] = [await timeMs(direct, budgetMs), await baselineMs(results)];
-  const row: (string | number | undefined)[] = [name, directMs];
-  for (const server of servers) {
-    const ms = await cpuMs(server, call, budgetMs);
-    row.push(ms, results.length > 1 ? added(ms, directMs) : "", times(baseline, ms));
-  }
-  rows.push(row);
+  const doors = [() => cpuMsFor(direct), ...servers.map((server) => () => timeCall(server, call))];
+  const [directMs, ...servedMs] = await inTurns(doors, results.length > 1 ? 8 : 20);
+  const baseline = await baselineMs(results);
+  const cells = servedMs.flatMap((ms) => [ms, results.length > 1 ? added(ms, directMs) : "", times(baseline, ms)]);
+  rows.push([name, directMs, ...cells]);
 }
 printTable(["One request, CPU ms", "In-process", "Node", "Added", "Faster", "workerd", "Added", "Faster"], rows);
 

@@ -37,8 +37,13 @@ printTable(
 
 const rows = [];
 for (const workload of singles) {
-  const [server, call] = [await startWorkerd(), await callFor(workload)];
-  rows.push([workload.name, await timeCall(server, call), await timeCall(server, call)]);
-  await server.close();
+  const call = await callFor(workload);
+  const answers = [new Float64Array(ROUNDS), new Float64Array(ROUNDS)];
+  for (let round = 0; round < ROUNDS; round++) {
+    const server = await startWorkerd();
+    for (const answer of answers) answer[round] = await timeCall(server, call);
+    await server.close();
+  }
+  rows.push([workload.name, ...answers.map(median)]);
 }
 printTable(["Cold Worker, CPU ms", "First answer", "Second"], rows);

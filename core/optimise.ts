@@ -1,4 +1,5 @@
 import { factorise, solveFactorised } from "./linear.ts";
+import { clamp } from "./statistics.ts";
 
 /** A χ²-like cost over a box. A parameter whose bounds are equal is frozen. */
 export interface Objective {
@@ -107,9 +108,8 @@ export function minimise(objective: Objective, start: ArrayLike<number>, descent
   const { maxEvaluations = 50, tolerance = 0.01, relativeTolerance = 0, rival = Infinity } = descent;
   const { lower, upper } = objective;
   const n = start.length;
-  const clamp = (value: number, i: number) => Math.min(upper[i], Math.max(lower[i], value));
   let [here, trial] = points;
-  for (let i = 0; i < n; i++) here.x[i] = clamp(start[i], i);
+  for (let i = 0; i < n; i++) here.x[i] = clamp(start[i], lower[i], upper[i]);
   let cost = objective.evaluate(here.x, here.gradient, here.curvature);
   let damping = descent.damping ?? 1e-3;
   let growth = 4;
@@ -127,7 +127,7 @@ export function minimise(objective: Objective, start: ArrayLike<number>, descent
     if (promise > 0 && evaluations > 2 && damping < 1e-2 && cost - 4 * promise > rival) break;
     let gain = -1;
     if (promise > 0) {
-      for (let i = 0; i < n; i++) trial.x[i] = clamp(here.x[i] + step[i], i);
+      for (let i = 0; i < n; i++) trial.x[i] = clamp(here.x[i] + step[i], lower[i], upper[i]);
       gain = cost - objective.evaluate(trial.x, trial.gradient, trial.curvature);
       evaluations++;
     }

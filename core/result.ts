@@ -24,13 +24,28 @@ export type Failure = z.infer<typeof failureSchema>;
 
 export const isFailure = (result: object): result is Failure => "error" in result && result.error !== undefined;
 
+type About = Pick<Identity, "id" | "path">;
+
+function failureOf({ id, path }: About, error: unknown): Failure {
+  if (error instanceof InputError) return { id, path, notes: [], error: toProblem(error) };
+  throw error;
+}
+
 /** Runs the work for one input, so that a bad input becomes its own result and spares its neighbours. */
-export function orFailure<T>({ id, path }: { id: string; path?: string }, work: () => T): T | Failure {
+export function orFailure<T>(about: About, work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
-    if (error instanceof InputError) return { id, path, notes: [], error: toProblem(error) };
-    throw error;
+    return failureOf(about, error);
+  }
+}
+
+/** The items of one input. If it cannot be read, or breaks off, they end in its failure. */
+export function* untilFailure<T>(about: About, read: () => Iterable<T>): Generator<T | Failure> {
+  try {
+    yield* read();
+  } catch (error) {
+    yield failureOf(about, error);
   }
 }
 

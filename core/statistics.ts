@@ -1,3 +1,13 @@
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
+
+export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+
 /** Sorts `values` in place, and returns the one that has a share `p` of them below it. */
 export function quantile(values: Float64Array, p: number): number {
   const at = p * (values.length - 1);
@@ -31,12 +41,10 @@ export const logit = (probability: number): number => Math.log(probability / (1 
 export const logistic = (x: number): number => 1 / (1 + Math.exp(-x));
 
 export function softmax(logits: ArrayLike<number>, count = logits.length): number[] {
-  let [top, sum] = [-Infinity, 0];
+  let top = -Infinity;
   for (let i = 0; i < count; i++) top = Math.max(top, logits[i]);
   const shares: number[] = [];
-  for (let i = 0; i < count; i++) {
-    shares.push(Math.exp(logits[i] - top));
-    sum += shares[i];
-  }
-  return shares.map((share) => share / sum);
+  for (let i = 0; i < count; i++) shares.push(Math.exp(logits[i] - top));
+  const total = sum(shares);
+  return shares.map((share) => share / total);
 }

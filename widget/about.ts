@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { count } from "../core/figures/numbers.ts";
-import type { Result } from "../core/figures/result.ts";
+import type { Result } from "../core/reply.ts";
 import { privacy } from "./privacy.ts";
 import type { Reply } from "./reply.ts";
 

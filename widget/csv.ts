@@ -1,10 +1,8 @@
 import { csvFormat } from "d3-dsv";
-import type { Result } from "../core/figures/result.ts";
 import type { Figure } from "../core/figures/types.ts";
+import type { Result } from "../core/reply.ts";
+import { defused } from "../core/tables/escape.ts";
 import { readableSeries } from "./readout.ts";
-
-/** A spreadsheet would run a cell that starts like a formula. */
-const asText = (text: string) => text.replace(/^[=+\-@\t\r]/, "'$&");
 
 /** A figure's numbers: a row for each pixel or bin, or for each spectrum of a set, and a column for each series. */
 export function toCsv(figure: Figure, results: Result[] = []): string {
@@ -29,7 +27,7 @@ export function toCsv(figure: Figure, results: Result[] = []): string {
             };
       for (const i of mark.x.keys()) {
         const member = mark.kind === "points" ? mark.members?.[i] : undefined;
-        const row = rows.get(member ?? i) ?? (member === undefined ? {} : { id: asText(results[member].id) });
+        const row = rows.get(member ?? i) ?? (member === undefined ? {} : { id: defused(results[member].id) });
         rows.set(member ?? i, row);
         for (const [column, values] of Object.entries(columns)) {
           if (values) row[column] = Number.isFinite(values[i]) ? +values[i].toPrecision(10) : "";

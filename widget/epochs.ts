@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Result } from "../core/figures/result.ts";
 import type { Figure } from "../core/figures/types.ts";
+import type { Result } from "../core/reply.ts";
 import { tabs } from "./tabs.ts";
 import type { Change, View } from "./view.ts";
 

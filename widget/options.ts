@@ -1,7 +1,8 @@
+import type { Task } from "../core/network/types.ts";
 import type { OpticalOptions } from "../core/optical/options.ts";
 import type { XrayOptions } from "../core/xray/options.ts";
 
-export type Task = "optical" | "xray";
+export type { Task };
 
 type Attributes<Options> = Record<Exclude<keyof Options, "include">, string>;
 

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, svg } from "lit";
 import { draw, fullRange } from "../core/figures/draw.ts";
-import type { Result } from "../core/figures/result.ts";
 import type { Figure, Range } from "../core/figures/types.ts";
+import type { Result } from "../core/reply.ts";
 import { toElement } from "./paint.ts";
 import { describe, nearest, type Stop, stopsOf } from "./readout.ts";
 import { THEMED } from "./theme.ts";

@@ -1,6 +1,7 @@
-import { type Result, resultFigures } from "../core/figures/result.ts";
+import { resultFigures } from "../core/figures/result.ts";
 import type { OpticalSummary } from "../core/optical/results.ts";
 import type { Problem } from "../core/problem.ts";
+import type { Result } from "../core/reply.ts";
 
 /** The service's reply. A stored result may come without its envelope. */
 export interface Reply {

@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
-import type { Result } from "../core/figures/result.ts";
 import { createSetFigures } from "../core/figures/set.ts";
 import type { Figure } from "../core/figures/types.ts";
+import type { Result } from "../core/reply.ts";
 import { toXcm } from "../core/xray/xcm.ts";
 import { about } from "./about.ts";
 import { download } from "./download.ts";

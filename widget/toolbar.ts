@@ -1,7 +1,7 @@
 import { html } from "lit";
-import type { Result } from "../core/figures/result.ts";
 import { drawForPrint, toSvg } from "../core/figures/svg.ts";
 import type { Figure, Range } from "../core/figures/types.ts";
+import type { Result } from "../core/reply.ts";
 import { toCsv } from "./csv.ts";
 import { download } from "./download.ts";
 import { toPngBlob } from "./paint.ts";

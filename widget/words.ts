@@ -1,8 +1,8 @@
 import { count, formatNumber, formatProbability } from "../core/figures/numbers.ts";
-import type { Result } from "../core/figures/result.ts";
 import { LINES } from "../core/optical/lines.ts";
 import type { ClassifiedLine, OpticalResult } from "../core/optical/results.ts";
 import { windOf } from "../core/optical/wind.ts";
+import type { Result } from "../core/reply.ts";
 import type { XrayFit } from "../core/xray/results.ts";
 import type { Reply } from "./reply.ts";
 

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Result } from "../../core/reply.ts";
+import { mean } from "../../core/statistics.ts";
 import { filesIn, folderOf, hasRealData, REAL_NICER, REAL_RMF, referenceFits, shared } from "./inputs.ts";
-import { mean } from "./measure.ts";
 import { runNode } from "./processes.ts";
 
 const PYTHON = ".tools/bin/python";

@@ -1,6 +1,4 @@
-import { median } from "../../core/statistics.ts";
-
-export const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+import { mean, median } from "../../core/statistics.ts";
 
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();
@@ -26,6 +24,20 @@ export async function timeMs(call: () => unknown, budgetMs = 400): Promise<numbe
   for (let left = warmMs > budgetMs ? 1 : warmMs > budgetMs / 5 ? 3 : 5; left > 0; left--)
     rounds.push(await round(budgetMs / 5));
   return median(Float64Array.from(rounds));
+}
+
+export function cpuMsFor(call: () => unknown): number {
+  const began = cpuMs();
+  call();
+  return cpuMs() - began;
+}
+
+/** The mean of each measure, after as many turns to warm up. Taking turns spreads the machine's drift over them all. */
+export async function inTurns(measures: (() => number | Promise<number>)[], turns: number): Promise<number[]> {
+  const figures = measures.map((): number[] => []);
+  for (let turn = 0; turn < 2 * turns; turn++)
+    for (const [index, measure] of measures.entries()) figures[index].push(await measure());
+  return figures.map((all) => mean(all.slice(turns)));
 }
 
 /** The mean CPU time for one of the inputs. */

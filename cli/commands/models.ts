@@ -3,6 +3,7 @@ import * as z from "zod";
 import { directoryModels } from "../../api/directory.ts";
 import type { Card } from "../../core/network/manifest.ts";
 import { SOFTWARE } from "../../core/reply.ts";
+import { createAligner } from "../../core/tables/aligned.ts";
 import { printable } from "../../core/tables/escape.ts";
 import { addFlags, readFlags } from "../flags.ts";
 import { machineSchema } from "../run/machine.ts";
@@ -29,17 +30,8 @@ function listing(cards: Card[]): string {
       scoreOf(card),
     ]),
   ];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows
-    .map((row) =>
-      printable(
-        row
-          .map((cell, i) => cell.padEnd(widths[i]))
-          .join("  ")
-          .trimEnd(),
-      ),
-    )
-    .join("\n");
+  const aligner = createAligner();
+  return (rows.map((row) => aligner.add(row.map(printable))).join("") + aligner.flush()).trimEnd();
 }
 
 export function addModels(program: Command): void {

@@ -1,8 +1,8 @@
 import { LINE_NAMES } from "../optical/lines.ts";
+import type { Result } from "../reply.ts";
 import { excessesFigure } from "./excesses.ts";
 import { createMeanProfiles } from "./mean-profiles.ts";
 import { type OpticalEpoch, opticalEpoch } from "./optical-epoch.ts";
-import type { Result } from "./result.ts";
 import { timelineFigure } from "./timeline.ts";
 import type { Figure } from "./types.ts";
 import { hardnessFigure, parametersFigure, type XrayEpoch, xrayEpoch } from "./xray-set.ts";

@@ -1,3 +1,4 @@
+import { xmlText } from "../tables/escape.ts";
 import { draw } from "./draw.ts";
 import { LIGHT } from "./palette.ts";
 import { type Figure, node, type Range, type SvgNode } from "./types.ts";
@@ -5,16 +6,10 @@ import { type Figure, node, type Range, type SvgNode } from "./types.ts";
 /** Prints at 7.5 inches, a journal's full width, with 9 pt text. */
 const WIDTH_PX = 720;
 
-/** Characters that XML cannot hold become U+FFFD, and its markup becomes references. */
-const escapeXml = (text: string) =>
-  text
-    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-
 function serialise(item: SvgNode | string): string {
-  if (typeof item === "string") return escapeXml(item);
+  if (typeof item === "string") return xmlText(item);
   const attributes = Object.entries(item.attributes).map(([name, value]) =>
-    value === undefined ? "" : ` ${name}="${escapeXml(String(value))}"`,
+    value === undefined ? "" : ` ${name}="${xmlText(String(value))}"`,
   );
   return `<${item.tag}${attributes.join("")}>${item.children.map(serialise).join("")}</${item.tag}>`;
 }

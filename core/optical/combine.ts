@@ -1,6 +1,6 @@
 /** The third network: from the lines' probabilities and trough velocities to the whole spectrum's probability. */
 import type { Network } from "../network/types.ts";
-import { logistic, logit } from "../statistics.ts";
+import { logistic, logit, sum } from "../statistics.ts";
 import type { Assessment } from "./assess.ts";
 import { shareOf } from "./classes.ts";
 import { CENTRE, featureAt, placeOf } from "./layout.ts";
@@ -33,15 +33,14 @@ export function encodeSpectrum(lines: Assessment[], setup: Setup): number[] {
     }
   }
   const ranked = outflows.toSorted((a, b) => b - a);
-  const total = (values: number[]) => values.reduce((a, b) => a + b, 0);
   return [
     ...[0, 1, 2].map((rank) => odds(ranked[rank] ?? 0)),
     odds(ranked[ranked.length - 1]),
     odds(Math.max(...troughs)),
     lines.length / 4 - 1,
-    total(outflows.map(odds)) / 4,
-    total(outflows.map((p) => Math.log(0.25 + (0.75 * p) / (1.001 - p)))) / 10,
-    total(lines.map(({ probabilities }) => shareOf(probabilities, (label) => label === "no-line"))) / 2,
+    sum(outflows.map(odds)) / 4,
+    sum(outflows.map((p) => Math.log(0.25 + (0.75 * p) / (1.001 - p)))) / 10,
+    sum(lines.map(({ probabilities }) => shareOf(probabilities, (label) => label === "no-line"))) / 2,
     Math.log(together + 1e-3) / 4 + 1,
     Math.log(apart + 1e-3) / 4 + 1,
     Math.min(together, 3),

@@ -1,3 +1,4 @@
+import { mean } from "../statistics.ts";
 import { LINES, offsetKms } from "./lines.ts";
 import type { Prepared } from "./prepare.ts";
 import { COMPONENTS } from "./render.ts";
@@ -12,7 +13,7 @@ export function curvesOf({ line, flux, sigma }: Prepared, { stepKms }: Setup, so
     Array.from(values, (value, i) => (Number.isNaN(flux[i]) ? null : round(value)));
   const neighbours = LINES[line].neighbours.map(({ label, airA }) => ({
     label,
-    velocityKms: Math.round(offsetKms(line, airA.reduce((a, b) => a + b) / airA.length)),
+    velocityKms: Math.round(offsetKms(line, mean(airA))),
   }));
   const curves: LineCurves = {
     restWavelengthA: LINES[line].airA,

@@ -1,8 +1,8 @@
 import { readOptical } from "../formats/optical.ts";
-import type { InputFile, OpticalSpectrum } from "../formats/types.ts";
+import type { InputFile } from "../formats/types.ts";
 import type { Model } from "../network/types.ts";
 import { InputError } from "../problem.ts";
-import { type Failure, isFailure, orFailure } from "../result.ts";
+import { type Failure, isFailure, untilFailure } from "../result.ts";
 import { classifySpectrum } from "./classify.ts";
 import type { OpticalOptions } from "./options.ts";
 import type { OpticalResult } from "./results.ts";
@@ -27,15 +27,6 @@ export function* classifyFile(
   options: OpticalOptions,
   model: Model,
 ): Generator<OpticalResult | Failure> {
-  const about = { id: file.name, path: file.path };
-  let spectra: Iterator<OpticalSpectrum | Failure> | undefined;
-  for (;;) {
-    const next = orFailure(about, () => {
-      spectra ??= readOptical(file, options)[Symbol.iterator]();
-      return spectra.next();
-    });
-    if (isFailure(next)) return yield next;
-    if (next.done) return;
-    yield isFailure(next.value) ? next.value : classifySpectrum(next.value, options, model);
-  }
+  for (const spectrum of untilFailure({ id: file.name, path: file.path }, () => readOptical(file, options)))
+    yield isFailure(spectrum) ? spectrum : classifySpectrum(spectrum, options, model);
 }

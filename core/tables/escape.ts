@@ -11,7 +11,9 @@ export const printable = (text: string): string =>
 export const quoted = (text: string): string => `"${printable(text).replaceAll('"', '""')}"`;
 
 /** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
-export const spreadsheetText = (text: string): string => quoted(/^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text);
+export const defused = (text: string): string => (/^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text);
+
+export const spreadsheetText = (text: string): string => quoted(defused(text));
 
 export const xmlText = (text: string): string =>
   printable(text).replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -1,6 +1,7 @@
 import type { Pha } from "../formats/ogip/types.ts";
 import { InputError } from "../problem.ts";
 import type { Note } from "../result.ts";
+import { sum } from "../statistics.ts";
 import type { Groups } from "./bins.ts";
 import type { StatisticName, XrayOptions } from "./options.ts";
 
@@ -86,12 +87,6 @@ function addBackground(binned: Binned, bin: number, pha: Pha, background: Pha, f
   binned.background[bin] = scale * sum;
   binned.backgroundVariance[bin] = scale * scale * variance;
   binned.variance[bin] += scale * scale * variance;
-}
-
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
 }
 
 export const backgroundShareOf = ({ source, background }: Binned) => sum(background) / sum(source);

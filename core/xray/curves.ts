@@ -1,6 +1,6 @@
 import { significant } from "../result.ts";
+import { sum } from "../statistics.ts";
 import { discPart } from "./continuum.ts";
-import { sum } from "./counts.ts";
 import { residualSigma } from "./goodness.ts";
 import type { Observation } from "./observation.ts";
 import { byParameter, FSC, NORM } from "./parameters.ts";

@@ -1,9 +1,10 @@
 /** The network that proposes starts. Training and serving share this preparation. */
 import * as z from "zod";
 import type { Model } from "../network/types.ts";
+import { clamp } from "../statistics.ts";
 import type { Groups } from "./bins.ts";
 import type { Binned } from "./counts.ts";
-import { type Box, clamp } from "./likelihood.ts";
+import type { Box } from "./likelihood.ts";
 import { standardGroups } from "./nicer/channels.ts";
 import { LOWER, NORM, PARAMETER_NAMES, toCoordinate, UPPER } from "./parameters.ts";
 

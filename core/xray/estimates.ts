@@ -1,5 +1,6 @@
 import { significant } from "../result.ts";
-import { clamp, thawedOf } from "./likelihood.ts";
+import { clamp } from "../statistics.ts";
+import { thawedOf } from "./likelihood.ts";
 import { byParameter, PARAMETER_NAMES, PARAMETERS, toValue, toValues } from "./parameters.ts";
 import { covarianceOf } from "./quadratic.ts";
 import type { Estimate } from "./results.ts";

@@ -1,4 +1,5 @@
-import { type Counts, sum } from "./counts.ts";
+import { sum } from "../statistics.ts";
+import type { Counts } from "./counts.ts";
 import type { Prediction } from "./folder.ts";
 import { NORM } from "./parameters.ts";
 import type { Quality } from "./results.ts";

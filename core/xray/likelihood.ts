@@ -3,6 +3,7 @@
  * normalisation out (variable projection: Golub & Pereyra 1973) straightens the valley in which it trades with kT.
  */
 import { type Descent, minimise } from "../optimise.ts";
+import { clamp } from "../statistics.ts";
 import type { Folder } from "./folder.ts";
 import { NORM, type Point } from "./parameters.ts";
 
@@ -18,8 +19,6 @@ export interface Solution {
   point: number[];
   cost: number;
 }
-
-export const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value));
 
 /** Where `Folder.sums` holds the curvature's row for the normalisation. */
 const NORM_ROW = 5 + 5 * NORM;

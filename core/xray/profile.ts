@@ -2,8 +2,10 @@
  * Profile-likelihood intervals, as XSPEC's `error` finds them: how far each parameter can go, with the others refitted,
  * before the statistic reaches a ceiling.
  */
+
+import { clamp } from "../statistics.ts";
 import type { Folder } from "./folder.ts";
-import { type Box, clamp, descend, type Solution } from "./likelihood.ts";
+import { type Box, descend, type Solution } from "./likelihood.ts";
 import { NORM } from "./parameters.ts";
 import { quadraticAt, type Valley, valleys } from "./quadratic.ts";
 

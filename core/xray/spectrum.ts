@@ -4,7 +4,7 @@ import type { InputFile } from "../formats/types.ts";
 import type { Model } from "../network/types.ts";
 import { InputError } from "../problem.ts";
 import { significant } from "../result.ts";
-import { sum } from "./counts.ts";
+import { sum } from "../statistics.ts";
 import { curves } from "./curves.ts";
 import { interval } from "./derived.ts";
 import { fitObservation, wantsCurves } from "./fit.ts";

@@ -2,9 +2,11 @@
  * When the model does not describe the data, a parameter may only be soaking up what the model lacks in one part of the
  * band, as Γ does in soft states. Leaving out each part in turn shows it: a jackknife, to first order.
  */
+
+import { clamp } from "../statistics.ts";
 import type { Counts } from "./counts.ts";
 import type { Prediction } from "./folder.ts";
-import { type Box, clamp, thawedOf } from "./likelihood.ts";
+import { type Box, thawedOf } from "./likelihood.ts";
 import { NORM } from "./parameters.ts";
 import { covarianceOf, newtonStep, type Quadratic } from "./quadratic.ts";
 

@@ -5,7 +5,7 @@ import type { InputFile } from "../formats/types.ts";
 import { readXray } from "../formats/xray.ts";
 import type { Model } from "../network/types.ts";
 import { InputError } from "../problem.ts";
-import { type Failure, isFailure, orFailure } from "../result.ts";
+import { type Failure, isFailure, orFailure, untilFailure } from "../result.ts";
 import { headsOf } from "./encoder.ts";
 import type { XrayOptions } from "./options.ts";
 import { checkRequest } from "./request.ts";
@@ -45,14 +45,7 @@ export function* fitFile(
   options: XrayOptions,
   model: Model,
 ): Generator<XrayResult | Failure> {
-  const identity = { id: file.name, path: file.path };
-  const spectra = orFailure(identity, () => readXray(file)[Symbol.iterator]());
-  if (isFailure(spectra)) return yield spectra;
-  for (;;) {
-    const next = orFailure(identity, () => spectra.next());
-    if (isFailure(next)) return yield next;
-    if (next.done) return;
-    const pha = next.value;
+  for (const pha of untilFailure({ id: file.name, path: file.path }, () => readXray(file))) {
     // A Pha has an `error` too: its STAT_ERR.
     yield "counts" in pha ? orFailure(pha, () => fitPha(pha, companionsOf(pha), options, model)) : pha;
   }

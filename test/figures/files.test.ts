@@ -13,7 +13,7 @@ test("a hostile name stays text in an SVG, as libxml2 reads it", () => {
   const id = `</text><script>alert("x")</script>&amp;'`;
   const svg = toSvg(resultFigures(opticalResult({ id, object: "a\u0000\ud800b" }))[0]);
   expect(xpath(svg, "count(//*[local-name()='script'])")).toBe("0");
-  expect(xpath(svg, "string(//*[local-name()='title'])")).toBe(`Hα in ${id} (a\ufffd\ufffdb)`);
+  expect(xpath(svg, "string(//*[local-name()='title'])")).toBe(`Hα in ${id} (a\\x00\\ud800b)`);
 });
 
 test("any counts give finite coordinates", async () => {

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { bundleWorker, launchWorker, releasedObjects } from "../../scripts/workerd.ts";
@@ -9,7 +9,6 @@ let bundling: Promise<string> | undefined;
 export function workerBundle() {
   bundling ??= (async () => {
     const folder = mkdtempSync(join(tmpdir(), "discwind-worker-"));
-    process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
     await bundleWorker(folder);
     return folder;
   })();

@@ -6,6 +6,7 @@ import type { InputFile } from "../../core/formats/types.ts";
 import type { Model } from "../../core/network/types.ts";
 import { createRandom, type Random } from "../../core/random.ts";
 import { significant } from "../../core/result.ts";
+import { mean } from "../../core/statistics.ts";
 import type { Counts } from "../../core/xray/counts.ts";
 import { Folder } from "../../core/xray/folder.ts";
 import { descend } from "../../core/xray/likelihood.ts";
@@ -114,7 +115,7 @@ export function evaluate(recipe: Recipe, model: Model, seed: number, size: numbe
     ...trials(model, { ...recipe, distortedShare }, files, 2 * seed + distortedShare, Math.ceil(size / 2)),
   ]);
   const excesses = [...exact, ...distorted].map(excess);
-  const error = excesses.reduce((a, b) => a + b) / excesses.length;
+  const error = mean(excesses);
   const standardError = Math.hypot(...excesses.map((value) => value - error)) / excesses.length;
   return {
     headline: { name: "mean ln(encoder's pgstat / best pgstat)", error, standardError },

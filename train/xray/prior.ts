@@ -1,6 +1,6 @@
 /** Parameters over the whole range, for sources that give at least 1e4 counts in 1 ks (Tregidga et al. 2024, 2.2). */
 import { createRandom, type Random } from "../../core/random.ts";
-import { sum } from "../../core/xray/counts.ts";
+import { sum } from "../../core/statistics.ts";
 import { LOWER, UPPER } from "../../core/xray/parameters.ts";
 
 export const MIN_COUNTS = 1e4;

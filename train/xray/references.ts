@@ -4,7 +4,7 @@ import { join } from "node:path";
 import Papa from "papaparse";
 import * as z from "zod";
 import type { Model } from "../../core/network/types.ts";
-import { sum } from "../../core/xray/counts.ts";
+import { sum } from "../../core/statistics.ts";
 import { Folder } from "../../core/xray/folder.ts";
 import { observe } from "../../core/xray/observation.ts";
 import { xrayOptionsSchema } from "../../core/xray/options.ts";

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Arf, Rmf } from "../../core/formats/ogip/types.ts";
 import type { Random } from "../../core/random.ts";
+import { sum } from "../../core/statistics.ts";
 import type { Groups } from "../../core/xray/bins.ts";
-import { type Counts, emptyBinned, sum } from "../../core/xray/counts.ts";
+import { type Counts, emptyBinned } from "../../core/xray/counts.ts";
 import { expectedCounts } from "../../core/xray/folder.ts";
 import { backgroundShare } from "../../core/xray/nicer/background.ts";
 import { ALL_DETECTORS, CHANNEL_KEV } from "../../core/xray/nicer/channels.ts";

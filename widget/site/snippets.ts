@@ -1,3 +1,4 @@
+import { xmlText } from "../../core/tables/escape.ts";
 import { ATTRIBUTES, ENDPOINTS, type Task } from "../options.ts";
 
 /** What the visitor has just analysed, by the files' names. */
@@ -13,8 +14,7 @@ export interface Pin {
   integrity: string;
 }
 
-const attribute = (name: string, value: string) =>
-  ` ${name}="${value.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
+const attribute = (name: string, value: string) => ` ${name}="${xmlText(value)}"`;
 
 const shellWord = (word: string) => (/^[\w@=:./,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 

@@ -1,6 +1,7 @@
 import { LIGHT_KMS, LINES } from "../../optical/lines.ts";
 import { InputError } from "../../problem.ts";
 import type { Note } from "../../result.ts";
+import { mean } from "../../statistics.ts";
 import type { Hints, RawSegment, RawSpectrum } from "../types.ts";
 import { roughness, sampledMedian } from "./sample.ts";
 import type { Tally } from "./tally.ts";
@@ -91,7 +92,7 @@ function couldBeMagnitudes({ wavelength, flux }: RawSegment, { redshift = 0 }: H
       flux.filter((value, i) => Math.abs(wavelength[i] / (airA * (1 + redshift)) - 1) < kms / LIGHT_KMS && value < 90);
     const [core, around] = [within(600), within(8000)];
     if (core.length === 0) continue;
-    const depth = sampledMedian(0, around.length, (i) => around[i]) - core.reduce((a, b) => a + b) / core.length;
+    const depth = sampledMedian(0, around.length, (i) => around[i]) - mean(core);
     const noise = sampledMedian(2, around.length - 2, (i) => roughness(around, i, 2));
     return depth > Math.max(0.02, (4 * noise) / Math.sqrt(core.length));
   }

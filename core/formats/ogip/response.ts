@@ -1,3 +1,4 @@
+import { sum } from "../../statistics.ts";
 import type { Hdu } from "../fits/hdu.ts";
 import { type FitsTable, readTable } from "../fits/table.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
@@ -146,7 +147,7 @@ function rowReader(table: FitsTable, origin: number, channels: number): Rmf["row
 /** Rows of probabilities sum to 1 at most. The header decides only for an area under a few cm². */
 function includesArea(hdu: Hdu, energyCount: number, row: Rmf["row"]): boolean {
   for (let energy = 0; energy < energyCount; energy += Math.ceil(energyCount / 32)) {
-    if (row(energy).values.reduce((sum, value) => sum + value, 0) > 2) return true;
+    if (sum(row(energy).values) > 2) return true;
   }
   return hdu.header.text("HDUCLAS3")?.toUpperCase() === "FULL";
 }

@@ -1,4 +1,4 @@
-import { all, mul, mulAdd, sub, total } from "./lanes";
+import { all, mul, mulAdd, sub, total } from "../lanes";
 import { dot } from "./statistics";
 
 /**

@@ -1,4 +1,4 @@
-import { all, exp, larger, mul, mulAdd } from "./lanes";
+import { all, exp, larger, mul, mulAdd } from "../lanes";
 
 /**
  * `nodes` holds six rows: the spectrum and its derivatives by Γ, ln fsc and ln kT; room for that by ln nH; and σ.

@@ -1,4 +1,4 @@
-import { add, all, div, ifPositive, larger, mul, mulAdd, smaller, sub, total } from "./lanes";
+import { add, all, div, ifPositive, larger, mul, mulAdd, smaller, sub, total } from "../lanes";
 
 const PGSTAT = 0;
 const WSTAT = 1;

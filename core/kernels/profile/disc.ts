@@ -1,6 +1,6 @@
 // Broadens the disc's points. Each is spread over four cells of a fine grid by a cubic B-spline, which keeps the result
 // smooth in the parameters; the cells are then convolved with a Gaussian that is narrower by the spline's own variance.
-import { all, exp, mulAdd } from "./lanes";
+import { all, exp, mulAdd } from "../lanes";
 import { cover, firstKms, PARTS, partEnd, partStart, pixels, ROW_BYTES, stepKms } from "./rows";
 import { MASSES, POINTS, points } from "./shape";
 

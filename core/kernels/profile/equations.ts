@@ -1,5 +1,5 @@
 // Sums over pixels, in double precision: at a peak S/N of 1,000 the curvature spans more than a float can hold.
-import { all } from "./lanes";
+import { all } from "../lanes";
 import {
   FLUX,
   MAX_PIXELS,

@@ -1,4 +1,4 @@
-import { all, exp, mulAdd } from "./lanes";
+import { all, exp, mulAdd } from "../lanes";
 
 export const MAX_PIXELS: i32 = 704;
 export const MAX_ROWS: i32 = 33;

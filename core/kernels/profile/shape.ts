@@ -2,7 +2,7 @@
 //   F(u) ∝ (1/u) ∫ (sin θ / u)^(4-2α) √(1 + q² sin²2θ) dθ,  from asin(u √r₁) to asin(min(1, u)).
 // F has square-root cusps at u = 1 and at its edge. With u = sin t inside the peak and u = sin t / √r₁ outside, both
 // pieces are smooth in t, so Gauss-Legendre points integrate them to a few parts in 10⁵.
-import { all, asin, exp, log, mulAdd, sin } from "./lanes";
+import { all, asin, exp, log, mulAdd, sin } from "../lanes";
 
 const MAX_ORDER: i32 = 96;
 const ANGLE_ORDER: i32 = 8;

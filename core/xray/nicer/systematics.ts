@@ -1,7 +1,8 @@
 /** The built-in response's error: smooth distortions of the predicted counts, whose sizes train/xray/calibrate measures. */
+
+import { clamp } from "../../statistics.ts";
 import type { Bins } from "../bins.ts";
 import type { Shifts } from "../estimates.ts";
-import { clamp } from "../likelihood.ts";
 import { NORM } from "../parameters.ts";
 import { newtonStep } from "../quadratic.ts";
 import type { Solved } from "../solve.ts";

@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { createRandom } from "../../../core/random.ts";
+import { sum } from "../../../core/statistics.ts";
 import { crossSection } from "../../../core/xray/absorption.ts";
 import { createContinuum } from "../../../core/xray/continuum.ts";
-import { emptyBinned, sum } from "../../../core/xray/counts.ts";
+import { emptyBinned } from "../../../core/xray/counts.ts";
 import { expectedCounts, Folder } from "../../../core/xray/folder.ts";
 import { builtInParts } from "../../../core/xray/instrument.ts";
 import { standardGroups } from "../../../core/xray/nicer/channels.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { writePha } from "../../../core/formats/ogip/write.ts";
+import { sum } from "../../../core/statistics.ts";
 import { crossSection } from "../../../core/xray/absorption.ts";
 import { createContinuum, refold } from "../../../core/xray/continuum.ts";
-import { sum } from "../../../core/xray/counts.ts";
 import { DEFAULT_PHYSICS, PARAMETER_NAMES, toPoint } from "../../../core/xray/parameters.ts";
 import { toXcm } from "../../../core/xray/xcm.ts";
 import { fitAll, fitted, HARD, phaOf, responses, SOFT, simulate } from "./support.ts";

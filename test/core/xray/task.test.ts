@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { writeArf, writePha } from "../../../core/formats/ogip/write.ts";
 import { readXray } from "../../../core/formats/xray.ts";
-import { binCounts, sum } from "../../../core/xray/counts.ts";
+import { sum } from "../../../core/statistics.ts";
+import { binCounts } from "../../../core/xray/counts.ts";
 import { builtInArf } from "../../../core/xray/nicer/response.ts";
 import { checkXrayOptions } from "../../../core/xray/task.ts";
 import { hasSharedData } from "../../support/available.ts";

@@ -3,7 +3,7 @@ import type { Segment } from "../../../core/formats/types.ts";
 import type { Model } from "../../../core/network/types.ts";
 import { LIGHT_KMS, LINES } from "../../../core/optical/lines.ts";
 import type { Random } from "../../../core/random.ts";
-import { median } from "../../../core/statistics.ts";
+import { mean, median } from "../../../core/statistics.ts";
 import { rate, rateAgainst } from "./metrics.ts";
 import { halphaOf, type RealSpectrum, verdictOf } from "./real.ts";
 
@@ -18,8 +18,8 @@ function noiseOf(flux: Float64Array, velocitiesKms: Float64Array) {
     const inside = (value: number, i: number) =>
       !Number.isNaN(value) && Math.floor((velocitiesKms[i] - fromKms) / 1000) === 0;
     const stretch = [...flux.filter(inside)];
-    const mean = stretch.reduce((a, b) => a + b, 0) / stretch.length;
-    return stretch.map((value) => value - mean);
+    const level = mean(stretch);
+    return stretch.map((value) => value - level);
   });
   return { pixel, scatter: Math.hypot(...deviations) / Math.sqrt(deviations.length) };
 }

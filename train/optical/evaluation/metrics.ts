@@ -1,4 +1,5 @@
 import { significant } from "../../../core/result.ts";
+import { sum } from "../../../core/statistics.ts";
 
 /** The share of `items` that pass, to four digits; null when there are none. */
 export const rate = <T>(items: T[], test: (item: T) => boolean): number | null =>
@@ -14,7 +15,7 @@ export function confusionOf(guesses: Guess[], labels: readonly string[]) {
   const matrix = labels.map(() => labels.map(() => 0));
   for (const { truth, guess } of guesses) matrix[labels.indexOf(truth)][labels.indexOf(guess)]++;
   const byClass = labels.map((label, i) => {
-    const [hits, wanted] = [matrix[i][i], matrix[i].reduce((a, b) => a + b)];
+    const [hits, wanted] = [matrix[i][i], sum(matrix[i])];
     const claimed = matrix.reduce((sum, row) => sum + row[i], 0);
     const scores = { precision: hits / claimed, recall: hits / wanted, f1: (2 * hits) / (claimed + wanted) };
     return [

@@ -1,6 +1,7 @@
 /** The recipe of the default model: raw spectra of any instrument, with all that makes real ones hard. */
 import { LINES, type LineName, offsetKms } from "../../../core/optical/lines.ts";
 import { type Contaminant, FWHM_PER_SIGMA } from "../../../core/optical/setup.ts";
+import { mean } from "../../../core/statistics.ts";
 import type { Recipe } from "../recipe.ts";
 import { drawInstrument } from "./instrument.ts";
 import { simulateLine } from "./line.ts";
@@ -11,7 +12,7 @@ import { drawSource } from "./source.ts";
 function contaminantsOf(line: LineName): Contaminant[] {
   return LINES[line].neighbours.flatMap(({ kind, airA, strength, fwhmKms = 50 }): Contaminant[] => {
     const velocitiesKms = airA.map((a) => Math.round(offsetKms(line, a)));
-    const meanKms = Math.round(velocitiesKms.reduce((a, b) => a + b) / airA.length);
+    const meanKms = Math.round(mean(velocitiesKms));
     if (kind === "nebular" || Math.abs(meanKms) < 300) return [];
     if (kind === "disc") return [{ kind, velocitiesKms: [meanKms], share: [0, 1.3 * strength], stretch: 1 }];
     const sigmaKms = Math.round(fwhmKms / FWHM_PER_SIGMA);

@@ -8,6 +8,7 @@ import type { Arf, Rmf } from "../../../core/formats/ogip/types.ts";
 import { factorise } from "../../../core/linear.ts";
 import { minimise } from "../../../core/optimise.ts";
 import { significant } from "../../../core/result.ts";
+import { mean } from "../../../core/statistics.ts";
 import { expectedCounts } from "../../../core/xray/folder.ts";
 import calibration from "../../../core/xray/nicer/calibration.json" with { type: "json" };
 import { CHANNEL_KEV, CHANNELS, standardGroups } from "../../../core/xray/nicer/channels.ts";
@@ -87,7 +88,6 @@ function fitRedistribution(rmf: Rmf): Redistribution {
 function fitArea(arfs: Arf[]) {
   const centres = [...centresKev(arfs[0])];
   const steps = Map.groupBy(centres.keys(), (i) => Math.floor(centres[i] / 0.002));
-  const mean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
   const samples = [...steps.values()]
     .map((step) => ({
       energyKev: mean(step.map((i) => centres[i])),

@@ -1,8 +1,9 @@
 /** `npm run compare:xray`: the tables of Tregidga et al. (2024), on a folder of real spectra, beside our model. */
 import { Command } from "commander";
 import type { Model, Network } from "../../../core/network/types.ts";
+import { clamp } from "../../../core/statistics.ts";
 import { Folder } from "../../../core/xray/folder.ts";
-import { clamp, descend } from "../../../core/xray/likelihood.ts";
+import { descend } from "../../../core/xray/likelihood.ts";
 import { ALL_DETECTORS } from "../../../core/xray/nicer/channels.ts";
 import { statedDetectors } from "../../../core/xray/nicer/response.ts";
 import { observe } from "../../../core/xray/observation.ts";

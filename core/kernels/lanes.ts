@@ -1,4 +1,4 @@
-// Elementary functions on four floats at once, good to a few parts in 10⁷.
+// Arithmetic on four floats at once. The elementary functions are good to a few parts in 10⁷.
 
 export function all(x: f32): v128 {
   return f32x4.splat(x);
@@ -6,6 +6,32 @@ export function all(x: f32): v128 {
 
 export function mulAdd(a: v128, b: v128, c: v128): v128 {
   return f32x4.add(f32x4.mul(a, b), c);
+}
+
+export function add(a: v128, b: v128): v128 {
+  return f32x4.add(a, b);
+}
+export function sub(a: v128, b: v128): v128 {
+  return f32x4.sub(a, b);
+}
+export function mul(a: v128, b: v128): v128 {
+  return f32x4.mul(a, b);
+}
+export function div(a: v128, b: v128): v128 {
+  return f32x4.div(a, b);
+}
+export function larger(a: v128, b: v128): v128 {
+  return f32x4.pmax(a, b);
+}
+export function smaller(a: v128, b: v128): v128 {
+  return f32x4.pmin(a, b);
+}
+export function ifPositive(test: v128, a: v128, b: v128): v128 {
+  return v128.bitselect(a, b, f32x4.gt(test, all(0)));
+}
+
+export function total(v: v128): f64 {
+  return <f64>f32x4.extract_lane(v, 0) + f32x4.extract_lane(v, 1) + f32x4.extract_lane(v, 2) + f32x4.extract_lane(v, 3);
 }
 
 function series(x: v128, c0: f32, c1: f32, c2: f32, c3: f32, c4: f32, c5: f32): v128 {
