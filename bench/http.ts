@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { mean } from "../core/statistics.ts";
 import { baselineMs } from "./harness/baselines.ts";
+import { startDirect } from "./harness/direct.ts";
 import { load, opticalSet } from "./harness/inputs.ts";
-import { cpuMsFor, inTurns, printTable, times } from "./harness/measure.ts";
+import { inTurns, printTable, times } from "./harness/measure.ts";
 import { COMMAND, cpuMsOf, peakMbOf, runNode } from "./harness/processes.ts";
 import { brokerReports } from "./harness/reports.ts";
 import { type Call, callFor, KEY, type Server, startNode, startWorkerd, timeCall } from "./harness/servers.ts";
@@ -14,6 +15,7 @@ import { analyser, workloads } from "./harness/workloads.ts";
 const callback = createServer((request, response) => request.resume().on("end", () => response.end()));
 await once(callback.listen(0, "127.0.0.1"), "listening");
 const origin = `http://127.0.0.1:${(callback.address() as AddressInfo).port}`;
+const direct = startDirect();
 const servers = [await startNode(origin), await startWorkerd(origin)];
 
 /** The mean of as many calls as fill the budget, after as many to warm up. */
@@ -33,23 +35,22 @@ const added = (ms: number, directMs: number) => `${ms < directMs ? "" : "+"}${Ma
 // A first pass through everything lets each runtime compile its code.
 const cases = [];
 for (const workload of await workloads(200)) {
-  const [analyse, files] = [await analyser(workload.task, workload.options), workload.paths.map(load)];
   const call = await callFor(workload);
-  for (const server of servers) await timeCall(server, call);
-  // As with a request, the bytes are new objects each time, so that a response is known only by its hash.
-  const direct = () => analyse(files.map((file) => ({ ...file, bytes: file.bytes.subarray() })));
-  cases.push({ name: workload.name, call, direct, results: direct() });
+  const doors = [() => direct.timeMs(workload), ...servers.map((server) => () => timeCall(server, call))];
+  for (const door of doors) await door();
+  const results = (await analyser(workload.task, workload.options))(workload.paths.map(load));
+  cases.push({ name: workload.name, doors, results });
 }
 
 const rows = [];
-for (const { name, call, direct, results } of cases) {
-  const doors = [() => cpuMsFor(direct), ...servers.map((server) => () => timeCall(server, call))];
+for (const { name, doors, results } of cases) {
   const [directMs, ...servedMs] = await inTurns(doors, results.length > 1 ? 8 : 20);
   const baseline = await baselineMs(results);
   const cells = servedMs.flatMap((ms) => [ms, results.length > 1 ? added(ms, directMs) : "", times(baseline, ms)]);
   rows.push([name, directMs, ...cells]);
 }
 printTable(["One request, CPU ms", "In-process", "Node", "Added", "Faster", "workerd", "Added", "Faster"], rows);
+direct.close();
 
 const others: Call[] = [
   { route: "/healthz" },

@@ -3,7 +3,7 @@
  * `engines` allows, and uses it there. It needs the npm registry, so it is not among the tests.
  */
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -71,6 +71,10 @@ async function check(name: string, what: string): Promise<void> {
   const xray = discwind("fit", ...Array(400).fill(`${EXAMPLES}/xray-soft.pha`), "--threads", "2");
   assert.equal(xray.results.at(-1).status, "ok");
   await checkServe(folder, optical);
+  // V8 complains here of any flag that this Node does not have.
+  const many = Array(1000).fill(`${EXAMPLES}/optical-p-cygni.fits`);
+  const long = spawnSync("node_modules/.bin/discwind", ["classify", ...many, "--quiet"], { cwd: folder, env });
+  assert.deepEqual([long.status, String(long.stderr)], [0, ""]);
 
   for (const file of ["use.js", "typed.ts"]) writeFileSync(join(folder, file), USE);
   assert.equal(run(folder, "node", "use.js"), "detected ok\n");

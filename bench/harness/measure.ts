@@ -26,14 +26,8 @@ export async function timeMs(call: () => unknown, budgetMs = 400): Promise<numbe
   return median(Float64Array.from(rounds));
 }
 
-export function cpuMsFor(call: () => unknown): number {
-  const began = cpuMs();
-  call();
-  return cpuMs() - began;
-}
-
 /** The mean of each measure, after as many turns to warm up. Taking turns spreads the machine's drift over them all. */
-export async function inTurns(measures: (() => number | Promise<number>)[], turns: number): Promise<number[]> {
+export async function inTurns(measures: (() => Promise<number>)[], turns: number): Promise<number[]> {
   const figures = measures.map((): number[] => []);
   for (let turn = 0; turn < 2 * turns; turn++)
     for (const [index, measure] of measures.entries()) figures[index].push(await measure());
