@@ -22,18 +22,28 @@ export async function readStream(stream: ReadableStream<Uint8Array>, lease: Leas
   return Buffer.concat(chunks);
 }
 
-/** workerd's `arrayBuffer()` gathers a body and then copies it. This takes half the memory, and half the time. */
-async function readStated(request: Request, size: number, lease: Lease): Promise<Uint8Array> {
-  if (!IN_WORKERD || !request.body || size < PIECE_BYTES) return lease.own(await request.arrayBuffer());
-  const body = lease.own(new ArrayBuffer(size));
-  const reader = request.body.getReader({ mode: "byob" });
-  for (let at = 0, piece = new ArrayBuffer(PIECE_BYTES); at < size; ) {
-    const { value } = await reader.read(new Uint8Array(piece), { min: Math.min(PIECE_BYTES, size - at) });
-    if (!value?.length) throw new Error("The body is shorter than its stated length.");
-    body.set(value, at);
-    at += value.length;
+/** A byte stream in large pieces, each of which overwrites the last. */
+async function* piecesOf(stream: ReadableStream<Uint8Array>, size: number): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader({ mode: "byob" });
+  for (let left = size, piece = new ArrayBuffer(PIECE_BYTES); left > 0; ) {
+    const { value } = await reader.read(new Uint8Array(piece), { min: Math.min(PIECE_BYTES, left) });
+    if (!value?.length) return;
+    yield value;
+    left -= value.length;
     piece = value.buffer;
   }
+}
+
+/** `arrayBuffer()` gathers a body and then copies it. This takes half the memory, and half the time. */
+async function readStated(request: Request, size: number, lease: Lease): Promise<Uint8Array> {
+  if (size < PIECE_BYTES || !request.body) return lease.own(await request.arrayBuffer());
+  const body = lease.own(new ArrayBuffer(size));
+  let at = 0;
+  for await (const piece of IN_WORKERD ? piecesOf(request.body, size) : request.body) {
+    body.set(piece, at);
+    at += piece.length;
+  }
+  if (at < size) throw new Error("The body is shorter than its stated length.");
   return body;
 }
 
