@@ -34,12 +34,14 @@ export function reportLine(
   const outlier = isForeign(probabilities) || (fits !== undefined && fits.reduced > setup.thresholds.misfit);
   // A general model's noise holds the weak lines too, and its fits are not expected to reach it.
   const noise = prepared.noise * (fits && !isGeneral(setup) && !outlier ? Math.sqrt(fits.variance) : 1);
+  const { detected, byLine, none } = setup.thresholds;
+  const thresholds = { detected: byLine?.[line] ?? detected, none };
   const result: ClassifiedLine = {
     line,
     status: "ok",
     class: kind,
     probabilities: byClass(classes),
-    outflow: outflowOf(shareOf(classes, isOutflow), setup.prior.line, setup.thresholds, !outlier),
+    outflow: outflowOf(shareOf(classes, isOutflow), setup.prior.line, thresholds, !outlier),
     outlier,
     measurements: { snr: significant(1 / noise, 3) },
   };

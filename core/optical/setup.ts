@@ -61,6 +61,8 @@ const setupSchema = z.object({
   /** The outflow probabilities for `detected` and `none`, and the misfit that makes an outlier. */
   thresholds: z.object({
     detected: z.number(),
+    /** Replaces `detected` for the lines whose surroundings give more, or fewer, false winds. */
+    byLine: z.partialRecord(z.enum(LINE_NAMES), z.number()).optional(),
     /** Replaces `detected` for several lines together, which have more chances of a false wind. */
     together: z.number().optional(),
     none: z.number(),

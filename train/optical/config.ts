@@ -17,6 +17,7 @@ const common = {
   thresholds: z
     .strictObject({
       detected: z.number().default(0.9),
+      byLine: z.partialRecord(z.enum(LINE_NAMES), z.number()).optional(),
       together: z.number().optional(),
       none: z.number().default(0.2),
       misfit: z.number().default(10),
