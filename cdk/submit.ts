@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { BatchClient, SubmitJobCommand } from "@aws-sdk/client-batch";
 import { Command, Option } from "commander";
+import { sha256 } from "../core/hash.ts";
 import { InputError } from "../core/problem.ts";
 import { JOB_KEY, type Job, jobFolder } from "../train/cloud/job.ts";
 import { runCommand, wholeNumber } from "../train/command.ts";
@@ -21,8 +21,8 @@ async function submit(models: string[], { outputs: path, pollSeconds, ...setting
   const ids = await Promise.all(
     configs.map(async (config, index) => {
       // A new image is a new revision of the definition, so only the very same training finds these checkpoints again.
-      const hash = createHash("sha256").update(JSON.stringify([config, settings.seed, outputs.JobDefinition]));
-      const id = `${names[index]}-${hash.digest("hex").slice(0, 12)}`;
+      const hash = sha256(JSON.stringify([config, settings.seed, outputs.JobDefinition]));
+      const id = `${names[index]}-${hash.slice(0, 12)}`;
       const job: Job = { config, ...settings };
       await jobFolder(outputs.CheckpointsUrl, id).write(JOB_KEY, new TextEncoder().encode(JSON.stringify(job)));
       return id;

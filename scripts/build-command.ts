@@ -2,10 +2,10 @@
  * Bundles the command and the library into dist/, with every dependency inside. What is imported dynamically is still
  * evaluated only when it is used. dist/ is flat, so `../models/` is the same place from it as from api/.
  */
-import { createHash } from "node:crypto";
 import { copyFileSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { sha256 } from "../core/hash.ts";
 
 const shared: BuildOptions = {
   outdir: "dist",
@@ -31,7 +31,7 @@ const { metafile } = await build({
   supported: { "dynamic-import": false },
   banner: { js: '"use strict";' },
 });
-const hash = createHash("sha256").update(readFileSync("dist/program.cjs")).digest("hex").slice(0, 16);
+const hash = sha256(readFileSync("dist/program.cjs")).slice(0, 16);
 await build({
   ...shared,
   entryPoints: { discwind: "cli/bin.ts", thread: "cli/thread.ts" },

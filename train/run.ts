@@ -1,6 +1,7 @@
 /** What a run keeps between starts: its finished stages, and the checkpoint and pool of the stage in hand. */
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
+import { sha256 } from "../core/hash.ts";
 import type { NetworkWeights } from "../core/network/bundle.ts";
 import type { StageRecord } from "../core/network/manifest.ts";
 import { InputError } from "../core/problem.ts";
@@ -44,7 +45,7 @@ export async function openRun(
     return value;
   }
 
-  const identity = createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
+  const identity = sha256(JSON.stringify(inputs));
   const stored = await read<State>("run.bin");
   if (stored && !keep && stored.identity !== identity) {
     const cure = "Give --fresh to replace it, --from <stage> to keep its earlier stages, or another --run folder.";

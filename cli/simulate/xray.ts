@@ -4,6 +4,7 @@ import { plainPha } from "../../core/formats/ogip/nicer-json.ts";
 import { writeArf, writePha, writeRmf } from "../../core/formats/ogip/write.ts";
 import { createRandom } from "../../core/random.ts";
 import { significant } from "../../core/result.ts";
+import { clamp, sum } from "../../core/statistics.ts";
 import { ALL_DETECTORS } from "../../core/xray/nicer/channels.ts";
 import { builtInArf, builtInRmf } from "../../core/xray/nicer/response.ts";
 import type { XraySimulation } from "../../core/xray/options.ts";
@@ -27,9 +28,9 @@ function vary(request: XraySimulation, given: Partial<Values>): XraySimulation {
     kT: significant(random.logUniform(0.15, 1.5), 3),
   };
   const unit = simulateXray({ ...request, ...shape, ...given, norm: 1, exposure: 1, backgroundRate: 0, noise: false });
-  const norm = random.logUniform(100, 10_000) / unit.counts.reduce((sum, count) => sum + count);
+  const norm = random.logUniform(100, 10_000) / sum(unit.counts);
   const { min, max } = PARAMETERS.norm;
-  return { ...request, ...shape, norm: significant(Math.min(Math.max(norm, min), max), 3), ...given };
+  return { ...request, ...shape, norm: significant(clamp(norm, min, max), 3), ...given };
 }
 
 /** The true parameters go in the header, as SIM_NH, SIM_GAMM, SIM_FSC, SIM_KT and SIM_NORM. */

@@ -1,5 +1,4 @@
 /** A folder of real NICER spectra, for fine-tuning and for comparisons. */
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { listFile } from "../../core/formats/kind.ts";
@@ -7,6 +6,7 @@ import { type Companions, matchCompanions } from "../../core/formats/ogip/compan
 import type { Pha } from "../../core/formats/ogip/types.ts";
 import type { InputFile } from "../../core/formats/types.ts";
 import { readXray } from "../../core/formats/xray.ts";
+import { sha256 } from "../../core/hash.ts";
 import { openBundle } from "../../core/network/bundle.ts";
 import { startRuntime } from "../../core/network/runtime.ts";
 import type { Model } from "../../core/network/types.ts";
@@ -71,15 +71,14 @@ export function readRealSpectra(folder: string, rmfPath?: string) {
     const { isNicer, counts } = observe(pha, companions, PGSTAT);
     return isNicer && sum(counts.source) - sum(counts.background) >= MIN_COUNTS;
   });
-  const hash = (name: string) => createHash("sha256").update(name).digest("hex");
-  const observations = [...new Set(usable.map((spectrum) => hash(observationOf(spectrum))))].sort();
+  const observations = [...new Set(usable.map((spectrum) => sha256(observationOf(spectrum))))].sort();
   if (observations.length < 2) {
     throw new InputError(
       "too-few-spectra",
       `${folder} needs NICER spectra of 1e4 counts from two observations or more.`,
     );
   }
-  const isHeldOut = (spectrum: RealSpectrum) => observations.indexOf(hash(observationOf(spectrum))) % 5 === 0;
+  const isHeldOut = (spectrum: RealSpectrum) => observations.indexOf(sha256(observationOf(spectrum))) % 5 === 0;
   return { training: usable.filter((spectrum) => !isHeldOut(spectrum)), heldOut: usable.filter(isHeldOut) };
 }
 
