@@ -1,13 +1,8 @@
 /** Sets V8 for going through files. Compiled code holds only under the flags that it was made with. */
-import { setFlagsFromString } from "node:v8";
-// Node's own modules lose their compiled code once a flag is set, so those that an analysis needs come first.
-import "node:child_process";
-import "node:crypto";
-import "node:os";
-import "node:readline";
-import "node:timers/promises";
-import "node:worker_threads";
-import "node:zlib";
+const { setFlagsFromString } = process.getBuiltinModule("v8");
+
+/** Node's own modules lose their compiled code once a flag is set, so those that an analysis needs are loaded first. */
+const NEEDED = ["child_process", "crypto", "os", "timers/promises", "worker_threads", "zlib"];
 
 /** Optimising all the code takes longer than a few hundred fits, so only what is hottest gets it early. */
 const COMPILER = "--invocation-count-for-turbofan=60000 --invocation-count-for-maglev=1500";
@@ -23,7 +18,10 @@ const COLLECTOR = [
   "--no-concurrent-array-buffer-sweeping",
 ];
 
-export const tuneCompiler = (): void => setFlagsFromString(COMPILER);
+export function tuneCompiler(): void {
+  for (const name of NEEDED) process.getBuiltinModule(name);
+  setFlagsFromString(COMPILER);
+}
 
 /** These flags would slow a short run. `keepCode` is called while the compiled code still suits the next one. */
 export function tuneLongRun(keepCode: () => void): void {

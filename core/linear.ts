@@ -45,13 +45,3 @@ export function logDeterminant(l: Float64Array, n: number): number {
   for (let i = 0; i < n; i++) product *= l[i * n + i];
   return 2 * Math.log(product);
 }
-
-/** (L Lᵀ)⁻¹. */
-export function invertFactorised(l: Float64Array, n: number): Float64Array {
-  const inverse = new Float64Array(n * n);
-  for (let i = 0; i < n; i++) {
-    inverse[i * n + i] = 1;
-    solveFactorised(l, n, inverse.subarray(i * n, (i + 1) * n));
-  }
-  return inverse;
-}

@@ -7,7 +7,7 @@
  *
  * where A = (Γ - 1)(Γ + 2) / (1 + 2Γ) conserves photons. Up-scattering alone has D = 0 and A = Γ - 1.
  */
-import { hermite, hermiteSlope, SEED_FIRST, SEED_STEP, seedTable } from "./disc.ts";
+import { SEED_FIRST, SEED_STEP, seedTable } from "./disc.ts";
 import { FSC, GAMMA, KT, type Physics, type Point, toPoint, type Values } from "./parameters.ts";
 import type { Folding } from "./results.ts";
 
@@ -47,13 +47,13 @@ export function createContinuum({ disc, scattering }: Physics, energyKev: ArrayL
     for (let i = 0; i < logs.length; i++) {
       const position = (logs[i] - logT - SEED_FIRST) * (1 / SEED_STEP);
       const entry = position | 0;
-      const k = 2 * entry;
+      const k = 4 * entry;
       let seed = 0;
       let seedSlope = 0;
-      if (k + 3 < table.length) {
-        seed = hermite(table[k], table[k + 1], table[k + 2], table[k + 3], position - entry);
-        seedSlope =
-          hermiteSlope(table[k], table[k + 1], table[k + 2], table[k + 3], position - entry) * (1 / SEED_STEP);
+      if (k < table.length) {
+        const u = position - entry;
+        seed = table[k] + u * (table[k + 1] + u * (table[k + 2] + u * table[k + 3]));
+        seedSlope = (table[k + 1] + u * (2 * table[k + 2] + 3 * u * table[k + 3])) * (1 / SEED_STEP);
       }
       const j = 6 * cells[i];
       const t = offsets[i];
@@ -79,11 +79,11 @@ function sampleSeeds(table: Float64Array, logT: number, seeds: Float64Array): nu
   const position = (FIRST - logT - SEED_FIRST) / SEED_STEP;
   const entry = position | 0;
   const t = position - entry;
-  const skip = 2 * Math.round(STEP / SEED_STEP);
+  const skip = 4 * Math.round(STEP / SEED_STEP);
   let j = 0;
-  for (let k = 2 * entry; k + 3 < table.length && j < seeds.length; k += skip, j += 2) {
-    seeds[j] = hermite(table[k], table[k + 1], table[k + 2], table[k + 3], t);
-    seeds[j + 1] = hermiteSlope(table[k], table[k + 1], table[k + 2], table[k + 3], t) * (1 / SEED_STEP);
+  for (let k = 4 * entry; k < table.length && j < seeds.length; k += skip, j += 2) {
+    seeds[j] = table[k] + t * (table[k + 1] + t * (table[k + 2] + t * table[k + 3]));
+    seeds[j + 1] = (table[k + 1] + t * (2 * table[k + 2] + 3 * t * table[k + 3])) * (1 / SEED_STEP);
   }
   for (let rest = j; rest < seeds.length; rest++) seeds[rest] = 0;
   return j / 2;

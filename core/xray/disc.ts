@@ -38,29 +38,36 @@ function integrate(disc: Physics["disc"]): [number, number][] {
   });
 }
 
-/** The cubic through two values and their slopes (per unit t), and its own slope, at t between 0 and 1. */
-export const hermite = (a: number, da: number, b: number, db: number, t: number) =>
-  a + t * (da + t * (3 * (b - a) - 2 * da - db + t * (2 * (a - b) + da + db)));
-export const hermiteSlope = (a: number, da: number, b: number, db: number, t: number) =>
-  da + t * (6 * (b - a) - 4 * da - 2 * db + 3 * t * (2 * (a - b) + da + db));
+/** The cubic through two values and their slopes at t = 0 and 1, as its coefficients from t⁰ to t³. */
+const hermite = (a: number, da: number, b: number, db: number) => [
+  a,
+  da,
+  3 * (b - a) - 2 * da - db,
+  2 * (a - b) + da + db,
+];
 
 function tabulate(disc: Physics["disc"]): Float64Array {
   const coarse = integrate(disc);
-  const table = new Float64Array(2 * (QUADRATURES - 1) * REFINEMENT);
   const width = REFINEMENT * SEED_STEP;
-  for (let i = 0; i < table.length / 2; i++) {
-    const cell = Math.floor(i / REFINEMENT);
+  const table = new Float64Array(4 * ((QUADRATURES - 1) * REFINEMENT - 1));
+  let [before, slopeBefore] = [0, 0];
+  for (let cell = 0, i = 0; cell + 1 < QUADRATURES; cell++) {
     const [[a, da], [b, db]] = [coarse[cell], coarse[cell + 1]];
-    const t = i / REFINEMENT - cell;
-    table[2 * i] = Math.exp(hermite(a, da * width, b, db * width, t));
-    table[2 * i + 1] = (table[2 * i] * hermiteSlope(a, da * width, b, db * width, t)) / REFINEMENT;
+    const c = hermite(a, da * width, b, db * width);
+    for (let t = 0; t < 1; t += 1 / REFINEMENT, i++) {
+      const value = Math.exp(c[0] + t * (c[1] + t * (c[2] + t * c[3])));
+      const slope = (value * (c[1] + t * (2 * c[2] + 3 * t * c[3]))) / REFINEMENT;
+      if (i > 0) table.set(hermite(before, slopeBefore, value, slope), 4 * (i - 1));
+      before = value;
+      slopeBefore = slope;
+    }
   }
   return table;
 }
 
 const tables: Partial<Record<Physics["disc"], Float64Array>> = {};
 
-/** Pairs of s and its slope per step. */
+/** For each step, the four coefficients of s as a cubic in the share t of the step. */
 export function seedTable(disc: Physics["disc"]): Float64Array {
   tables[disc] ??= tabulate(disc);
   return tables[disc];

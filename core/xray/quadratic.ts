@@ -1,5 +1,5 @@
 /** The statistic's parabola about a solution: its covariance, and the valley along which each parameter can move. */
-import { factorise, invertFactorised } from "../linear.ts";
+import { factorise, solveFactorised } from "../linear.ts";
 import type { Box } from "./likelihood.ts";
 
 export interface Quadratic {
@@ -24,16 +24,19 @@ export function quadraticAt(point: number[], sums: Float64Array, { lower, upper 
   return quadratic;
 }
 
-const block = new Float64Array(25);
+const [block, column] = [new Float64Array(25), new Float64Array(5)];
 
 /** The inverse of the curvature among the `chosen` parameters, 5 × 5, with zeros for the others. */
 export function covarianceOf(curvature: number[], chosen: number[]): number[] {
   const n = chosen.length;
   for (let a = 0; a < n; a++) for (let b = 0; b < n; b++) block[a * n + b] = curvature[5 * chosen[a] + chosen[b]];
   if (!factorise(block, n)) throw new Error("The fit's curvature is not positive definite.");
-  const inverse = invertFactorised(block, n);
   const covariance = new Array<number>(25).fill(0);
-  for (let a = 0; a < n; a++) for (let b = 0; b < n; b++) covariance[5 * chosen[a] + chosen[b]] = inverse[a * n + b];
+  for (let a = 0; a < n; a++) {
+    for (let b = 0; b < n; b++) column[b] = a === b ? 1 : 0;
+    solveFactorised(block, n, column);
+    for (let b = 0; b < n; b++) covariance[5 * chosen[a] + chosen[b]] = column[b];
+  }
   return covariance;
 }
 

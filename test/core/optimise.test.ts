@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { factorise, invertFactorised, logDeterminant } from "../../core/linear.ts";
+import { factorise, logDeterminant, solveFactorised } from "../../core/linear.ts";
 import { minimise } from "../../core/optimise.ts";
 import { createRandom } from "../../core/random.ts";
 import { median, quantile } from "../../core/statistics.ts";
@@ -45,9 +45,9 @@ test("inverts a matrix whose inverse and determinant are known, and refuses an i
   const matrix = Float64Array.of(2, -1, 0, -1, 2, -1, 0, -1, 2);
   expect(factorise(matrix, 3)).toBe(true);
   expect(logDeterminant(matrix, 3)).toBeCloseTo(Math.log(4), 12);
-  expect([...invertFactorised(matrix, 3)].map((value) => Math.round(4e9 * value) / 1e9)).toEqual([
-    3, 2, 1, 2, 4, 2, 1, 2, 3,
-  ]);
+  const inverse = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+  for (const at of [0, 3, 6]) solveFactorised(matrix, 3, inverse.subarray(at));
+  expect([...inverse].map((value) => Math.round(4e9 * value) / 1e9)).toEqual([3, 2, 1, 2, 4, 2, 1, 2, 3]);
   expect(factorise(Float64Array.of(1, 2, 2, 1), 2)).toBe(false);
 });
 

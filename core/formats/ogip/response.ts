@@ -107,6 +107,11 @@ function groupReader(table: FitsTable) {
   };
 }
 
+/** A function of its own, so that it is optimised within the first few rows. */
+function addRun(sums: Float64Array, to: number, values: Float64Array, from: number, length: number): void {
+  for (let i = 0; i < length; i++) sums[to + i] += values[from + i];
+}
+
 function rowReader(table: FitsTable, origin: number, channels: number): Rmf["row"] {
   const groups = groupReader(table);
   const matrix = required(table, "MATRIX");
@@ -137,9 +142,8 @@ function rowReader(table: FitsTable, origin: number, channels: number): Rmf["row
     if (total === 0) return { start: 0, values };
     if (firsts.length === 1) return { start, values };
     spread.fill(0, start, end);
-    for (let group = 0, at = 0; group < firsts.length; group++) {
-      for (let i = 0; i < lengths[group]; i++) spread[firsts[group] - origin + i] += values[at++];
-    }
+    for (let group = 0, at = 0; group < firsts.length; at += lengths[group++])
+      addRun(spread, firsts[group] - origin, values, at, lengths[group]);
     return { start, values: spread.subarray(start, end) };
   };
 }
