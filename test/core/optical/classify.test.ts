@@ -87,6 +87,19 @@ test("flux scale, wavelength unit, pixel order and a given redshift change nothi
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
+test("a line's own threshold moves its verdict alone, and several lines are held to theirs", () => {
+  const verdicts = (thresholds) => {
+    const model = { ...field, settings: { ...field.settings, thresholds: { none: 0.2, misfit: 30, ...thresholds } } };
+    const { wavelengthA, flux } = observe(windy);
+    const hbeta = { wavelengthA: wavelengthA.map((value) => (value * 4861.33) / HALPHA_A), flux };
+    const { outflow, lines } = classify(model, [hbeta, { wavelengthA, flux }], { lines: ["halpha", "hbeta"] });
+    return [...lines.map((line) => line.outflow.verdict), outflow.verdict];
+  };
+  expect(verdicts({ detected: 0.8 })).toEqual(["detected", "detected", "detected"]);
+  expect(verdicts({ detected: 0.8, byLine: { hbeta: 1 } })).toEqual(["detected", "uncertain", "detected"]);
+  expect(verdicts({ detected: 0.8, together: 1 })).toEqual(["detected", "detected", "uncertain"]);
+});
+
 test("vacuum wavelengths, said to be so, give the same centre", () => {
   const segment = observe(disc, { snr: 300 });
   segment.wavelengthA = segment.wavelengthA.map((value) => value * 1.000276);
