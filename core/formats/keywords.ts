@@ -1,10 +1,11 @@
+import type { Note } from "../result.ts";
 import { mjdFromDate, mjdFromDays } from "./time.ts";
 import type { RawSpectrum } from "./types.ts";
 
 /** A header's value for a key in capitals: FITS cards, comments above a text table, or a VOTable's PARAMs. */
 type Lookup = (key: string) => string | undefined;
 
-export type Facts = Pick<RawSpectrum, "object" | "mjd" | "medium" | "resolvingPower" | "fwhmA">;
+export type Facts = Pick<RawSpectrum, "object" | "mjd" | "medium" | "resolvingPower" | "fwhmA"> & { notes: Note[] };
 
 const DAY_KEYS = [
   "MJD-OBS",
@@ -23,6 +24,8 @@ const LATER_DAY_KEYS = ["TMID", "MJD-MID", "MJD-AVG", "JD-MID", "HJD", "BJD"];
 const DATE_KEYS = ["DATE-OBS", "DATE_OBS", "DATEOBS", "OBSDATE", "OBS-DATE", "OBS_DATE", "UT-DATE", "DATE-BEG"];
 const CLOCK_KEYS = ["TIME-OBS", "UT", "UTC", "UTSTART", "UTC-OBS", "UT-TIME"];
 const POWER_KEYS = ["SPEC_RES", "SPECRES", "SPEC_RP", "SPE_RPOW", "BSS_ITRP", "BSS_ESRP", "RESOLVING_POWER", "RP"];
+/** The most by which a time at the Sun differs from UTC here. */
+const LIGHT_TIME_S = 600;
 /** Archives whose wavelengths are always in vacuum. */
 const VACUUM_TELESCOPES = /^(SDSS|LAMOST|HST|JWST)/i;
 
@@ -31,11 +34,13 @@ export const firstOf = (lookup: Lookup, keys: string[]) => keys.map(lookup).find
 /** What a header says of its observation. */
 export function readFacts(lookup: Lookup): Facts {
   const power = POWER_KEYS.map((key) => Number(lookup(key))).find((value) => value >= 20 && value < 1e7);
+  const mjd = readMjd(lookup);
   return {
     object: firstOf(lookup, ["OBJECT", "OBJNAME", "TARGNAME", "TARGET"]),
-    mjd: readMjd(lookup),
+    mjd,
     medium: readMedium(lookup),
     resolvingPower: power,
+    notes: timeNotes(lookup, mjd),
   };
 }
 
@@ -49,6 +54,15 @@ function readMjd(lookup: Lookup): number | undefined {
     ...days(LATER_DAY_KEYS),
   ].filter((mjd) => mjd !== undefined);
   return times.find((mjd) => !Number.isInteger(mjd)) ?? times[0];
+}
+
+/** A reduction may copy one frame's time to a whole series, and write each frame's own only as a heliocentric date. */
+function timeNotes(lookup: Lookup, mjd = 0): Note[] {
+  const allowedDays = (LIGHT_TIME_S + (Number(firstOf(lookup, ["EXPTIME", "EXPOSURE"])) || 0)) / 86_400;
+  const key = ["HJD", "BJD"].find((key) => Math.abs((mjdFromDays(Number(lookup(key))) ?? mjd) - mjd) > allowedDays);
+  if (!key || Number.isInteger(mjd)) return [];
+  const message = `The header's times disagree: took MJD ${mjd}, but its ${key} is ${Number(lookup(key))}.`;
+  return [{ code: "times-disagree", message }];
 }
 
 function readMedium(lookup: Lookup): Facts["medium"] {

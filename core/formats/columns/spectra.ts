@@ -68,7 +68,7 @@ function mediumByContrast({ fields }: Table, meanings: Meaning[]): Facts["medium
   return other && (other === "air" ? "vacuum" : "air");
 }
 
-function columnFacts(name: string, header: Facts): Facts {
+function columnFacts(name: string, header: Partial<Facts>): Partial<Facts> {
   const mjd = mjdFromTime(/\d{5,7}(\.\d+)?/.exec(name)?.[0]);
   return mjd === undefined ? { object: header.object ?? name } : { mjd };
 }

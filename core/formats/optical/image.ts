@@ -60,7 +60,7 @@ function rowsOf(hdu: Hdu, hdus: Hdu[]) {
       wavelengthUnit: wcs.wavelengthUnit,
       fluxUnit: header.text("BUNIT"),
       fluxUnlabelled: !header.has("BANDID1") && meaningOfName(hdu.name).role !== "flux",
-      notes: [...(wcs.notes ?? []), ...notes, ...(mask ? applyMask(flux, read(mask)) : [])],
+      notes: [...facts.notes, ...(wcs.notes ?? []), ...notes, ...(mask ? applyMask(flux, read(mask)) : [])],
       segments: [{ wavelength: wavelengths(), flux, error }],
     };
   };

@@ -33,13 +33,14 @@ export const pypeit: Format = {
       const choice = CHOICES.find((name) => tables.every((table) => table.find(name)));
       if (!choice) throw new InputError("no-data", "PypeIt extracted no flux or counts for this object.");
       const message = `Took ${choice} of ${objects[index][0].name}.`;
+      const facts = factsOf(objects[index][0], source.hdus);
+      if (objects.length > 1 || choice !== CHOICES[0]) facts.notes.push({ code: "columns-assumed", message });
       return {
-        ...factsOf(objects[index][0], source.hdus),
+        ...facts,
         medium: "vacuum",
         fwhmA: tables.length === 1 ? spectralFwhm(tables[0], choice) : undefined,
         wavelengthUnit: "Angstrom",
         fluxUnit: "linear",
-        notes: objects.length > 1 || choice !== CHOICES[0] ? [{ code: "columns-assumed", message }] : [],
         segments: tables.map((table) => readOrder(table, choice)),
       };
     });

@@ -161,6 +161,18 @@ test.each([
   ["air mass 1.2, airmass corrected, pair of wavelengths", undefined],
 ])("the medium in '%s' is %s", (text, medium) => expect(mediumIn(text)).toBe(medium));
 
+test("a heliocentric date that the other time cards cannot explain gets a note", () => {
+  const codes = (cards) => read(image({ ...wcs, JD: 2453965.534, ...cards }))[0].notes.map(({ code }) => code);
+  expect(codes({ HJD: 2453965.554, EXPTIME: 5 })).toContain("times-disagree");
+  for (const cards of [
+    {},
+    { HJD: 2453965.529 },
+    { HJD: 2453965.554, EXPTIME: 3000 },
+    { JD: 2453965.5, BJD: 2453966.3 },
+  ])
+    expect(codes(cards)).not.toContain("times-disagree");
+});
+
 test("a time is an MJD, a JD or a date", () => {
   const times = [57190.25, "2457190.75", "2015-06-17 06:00:00.000", "2015-06-17T08:00+02:00"];
   expect(times.map(mjdFromTime)).toEqual(times.map(() => 57190.25));
