@@ -29,6 +29,7 @@ export function createContinuum({ disc, scattering }: Physics, energyKev: ArrayL
   const size = Math.max(high + 1, Math.ceil((Math.log(SEED_RANGE_KEV[1]) - FIRST) / STEP));
   const seeds = new Float64Array(2 * size);
   const sums = new Float64Array(6 * size);
+  const energies = { logs, inverses, cells, offsets, table, sums };
 
   return (point, out, stride) => {
     const logT = point[KT];
@@ -42,36 +43,59 @@ export function createContinuum({ disc, scattering }: Physics, energyKev: ArrayL
       amplitude *= (gamma + 2) / (1 + 2 * gamma);
       amplitudeSlope = 1 - (2 * amplitude) / (1 + 2 * gamma);
     }
-    const fsc = Math.exp(point[FSC]);
-    const cube = Math.exp(3 * logT);
-    for (let i = 0; i < logs.length; i++) {
-      const position = (logs[i] - logT - SEED_FIRST) * (1 / SEED_STEP);
-      const entry = position | 0;
-      const k = 4 * entry;
-      let seed = 0;
-      let seedSlope = 0;
-      if (k < table.length) {
-        const u = position - entry;
-        seed = table[k] + u * (table[k + 1] + u * (table[k + 2] + u * table[k + 3]));
-        seedSlope = (table[k + 1] + u * (2 * table[k + 2] + 3 * u * table[k + 3])) * (1 / SEED_STEP);
-      }
-      const j = 6 * cells[i];
-      const t = offsets[i];
-      const wb = t * t * (3 - 2 * t);
-      const wa = 1 - wb;
-      const wda = STEP * t * (1 - t) * (1 - t);
-      const wdb = STEP * t * t * (t - 1);
-      const sum = wa * sums[j] + wda * sums[j + 1] + wb * sums[j + 6] + wdb * sums[j + 7];
-      const byGamma = wa * sums[j + 2] + wda * sums[j + 3] + wb * sums[j + 8] + wdb * sums[j + 9];
-      const byLogT = wa * sums[j + 4] + wda * sums[j + 5] + wb * sums[j + 10] + wdb * sums[j + 11];
-      const scale = cube * inverses[i];
-      const photons = (1 - fsc) * seed + fsc * amplitude * sum;
-      out[i] = scale * photons;
-      out[stride + i] = scale * fsc * (amplitudeSlope * sum + amplitude * byGamma);
-      out[2 * stride + i] = scale * fsc * (amplitude * sum - seed);
-      out[3 * stride + i] = scale * (3 * photons - (1 - fsc) * seedSlope + fsc * amplitude * byLogT);
-    }
+    writeRows(energies, point, amplitude, amplitudeSlope, out, stride);
   };
+}
+
+/** Where each energy lies on the grid, and the tables to read there. */
+interface Energies {
+  logs: Float64Array;
+  inverses: Float64Array;
+  cells: Int32Array;
+  offsets: Float64Array;
+  table: Float64Array;
+  sums: Float64Array;
+}
+
+/** The hot loop. As part of the closure, it would be optimised again for each response. */
+function writeRows(
+  { logs, inverses, cells, offsets, table, sums }: Energies,
+  point: Point,
+  amplitude: number,
+  amplitudeSlope: number,
+  out: Float32Array,
+  stride: number,
+): void {
+  const logT = point[KT];
+  const fsc = Math.exp(point[FSC]);
+  const cube = Math.exp(3 * logT);
+  for (let i = 0; i < logs.length; i++) {
+    const position = (logs[i] - logT - SEED_FIRST) * (1 / SEED_STEP);
+    const entry = position | 0;
+    const k = 4 * entry;
+    let seed = 0;
+    let seedSlope = 0;
+    if (k < table.length) {
+      const u = position - entry;
+      seed = table[k] + u * (table[k + 1] + u * (table[k + 2] + u * table[k + 3]));
+      seedSlope = (table[k + 1] + u * (2 * table[k + 2] + 3 * u * table[k + 3])) * (1 / SEED_STEP);
+    }
+    const j = 6 * cells[i];
+    const t = offsets[i];
+    const wb = t * t * (3 - 2 * t);
+    const wa = 1 - wb;
+    const wda = STEP * t * (1 - t) * (1 - t);
+    const wdb = STEP * t * t * (t - 1);
+    const sum = wa * sums[j] + wda * sums[j + 1] + wb * sums[j + 6] + wdb * sums[j + 7];
+    const byGamma = wa * sums[j + 2] + wda * sums[j + 3] + wb * sums[j + 8] + wdb * sums[j + 9];
+    const byLogT = wa * sums[j + 4] + wda * sums[j + 5] + wb * sums[j + 10] + wdb * sums[j + 11];
+    const scale = cube * inverses[i];
+    const photons = (1 - fsc) * seed + fsc * amplitude * sum;
+    out[i] = scale * photons;
+    out[stride + i] = scale * fsc * (amplitudeSlope * sum + amplitude * byGamma);
+    out[2 * stride + i] = scale * fsc * (amplitude * sum - seed);
+    out[3 * stride + i] = scale * (3 * photons - (1 - fsc) * seedSlope + fsc * amplitude * byLogT);
+  }
 }
 
 /** Writes pairs of s and ds/dy on the grid, and returns how many of its points the disc reaches. */
