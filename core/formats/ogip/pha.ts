@@ -145,10 +145,14 @@ function firstChannel(place: Place, length: number): number {
   const column = place.table.find("CHANNEL");
   if (!column) return place.hdu.header.number("TLMIN1") === 0 ? 0 : 1;
   const channels = perChannel(place, "CHANNEL", length, 0);
-  for (let i = 0; i < length; i++) {
-    if (channels[i] !== Math.round(channels[0]) + i) throw badOgip("its channels do not rise in steps of one");
-  }
+  if (!countsUp(channels)) throw badOgip("its channels do not rise in steps of one");
   return channels[0];
+}
+
+function countsUp(values: Float64Array): boolean {
+  const first = Math.round(values[0]);
+  for (let i = 0; i < values.length; i++) if (values[i] !== first + i) return false;
+  return true;
 }
 
 function readLinks({ hdu, table, row }: Place): Pick<Pha, "links" | "backgroundRow"> {
