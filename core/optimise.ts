@@ -83,6 +83,10 @@ function boundedStep({ lower, upper }: Objective, { x, gradient, curvature }: Po
   return true;
 }
 
+/** A step to a bound ends exactly on it. A last bit short, the parameter would count as free. */
+const moved = (x: number, by: number, low: number, high: number) =>
+  by <= low - x ? low : by >= high - x ? high : clamp(x + by, low, high);
+
 /** The fall in cost that the quadratic model promises for `step`. */
 function promisedGain({ gradient, curvature }: Point, n: number): number {
   let gain = 0;
@@ -127,7 +131,7 @@ export function minimise(objective: Objective, start: ArrayLike<number>, descent
     if (promise > 0 && evaluations > 2 && damping < 1e-2 && cost - 4 * promise > rival) break;
     let gain = -1;
     if (promise > 0) {
-      for (let i = 0; i < n; i++) trial.x[i] = clamp(here.x[i] + step[i], lower[i], upper[i]);
+      for (let i = 0; i < n; i++) trial.x[i] = moved(here.x[i], step[i], lower[i], upper[i]);
       gain = cost - objective.evaluate(trial.x, trial.gradient, trial.curvature);
       evaluations++;
     }

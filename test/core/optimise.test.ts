@@ -35,6 +35,19 @@ test("stops on a bound, at the best point along it", () => {
   expect(cost).toBeCloseTo(0.25, 8);
 });
 
+test("a step to a bound ends exactly on it, whatever the rounding", async () => {
+  const place = fc.integer({ min: 1, max: 999 }).map((i) => i / 1000);
+  const property = fc.property(place, place, fc.constantFrom(-1, 1), (bound, start, side) => {
+    const evaluate = ([x], gradient, curvature) => {
+      [gradient[0], curvature[0]] = [1e3 * (x - 5 * side), 1e3];
+      return 1e3 * (x - 5 * side) ** 2;
+    };
+    const { x } = minimise({ lower: [-bound], upper: [bound], evaluate }, [start * bound], exact);
+    expect(x).toEqual([side * bound]);
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
 test("leaves a parameter with equal bounds alone", () => {
   const { x } = minimise(rosenbrock([2, -9], [2, 9]), [0, 0], exact);
   expect(x[0]).toBe(2);
