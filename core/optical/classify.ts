@@ -2,7 +2,7 @@ import type { OpticalSpectrum } from "../formats/types.ts";
 import type { Model } from "../network/types.ts";
 import { significant } from "../result.ts";
 import { type Assessment, assess } from "./assess.ts";
-import { isForeign } from "./classes.ts";
+import { isAbsent, isForeign } from "./classes.ts";
 import { combine } from "./combine.ts";
 import { LINES } from "./lines.ts";
 import { notesOf } from "./notes.ts";
@@ -12,6 +12,15 @@ import { reportLine } from "./report.ts";
 import type { LineResult, OpticalResult, Outflow } from "./results.ts";
 import { linesOf, type Setup, setupOf } from "./setup.ts";
 import { outflowOf, probabilityOfAny } from "./verdict.ts";
+
+/** An object whose main line is foreign is no disc, whatever its other lines resemble. */
+function spreadForeign(assessed: Assessment[], setup: Setup): Assessment[] {
+  const [main] = assessed.toSorted((a, b) => LINES[b.prepared.line].height - LINES[a.prepared.line].height);
+  if (!main || !isForeign(main.probabilities)) return assessed;
+  return assessed.map((line) =>
+    isAbsent(line.probabilities, setup) ? line : { ...line, probabilities: main.probabilities },
+  );
+}
 
 /** All lines together. It is never `none` beside an outlier or a line that more likely shows a wind than not. */
 function wholeOutflow(
@@ -24,9 +33,7 @@ function wholeOutflow(
   const classified = lines.filter((line) => line.status === "ok");
   if (classified.length === 1 && assessed.length === 1) return classified[0].outflow;
   const prior = setup.prior.spectrum;
-  // An object whose main line is foreign is no disc, whatever its other lines resemble.
-  const [main] = assessed.toSorted((a, b) => LINES[b.prepared.line].height - LINES[a.prepared.line].height);
-  if (classified.length === 0 || isForeign(main.probabilities)) {
+  if (assessed.every(({ probabilities }) => isAbsent(probabilities, setup) || isForeign(probabilities))) {
     return outflowOf(prior, prior, setup.thresholds, false);
   }
   const mean = classified.reduce((sum, { outflow }) => sum + outflow.bayesFactor, 0) / classified.length;
@@ -43,7 +50,7 @@ export function classifySpectrum(spectrum: OpticalSpectrum, options: OpticalOpti
     prepare(spectrum, line, setup, options),
   );
   const prepared = candidates.filter((line): line is Prepared => !("status" in line));
-  const assessed = assess(prepared, setup, model.networks, options.refine);
+  const assessed = spreadForeign(assess(prepared, setup, model.networks, options.refine), setup);
   const lines = candidates.map((line) =>
     "status" in line ? line : reportLine(assessed[prepared.indexOf(line)], setup, model, options),
   );

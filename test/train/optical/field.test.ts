@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { halphaOf, readRealSpectra, realScores } from "../../../train/optical/evaluation/real.ts";
+import { classifySpectrum } from "../../../core/optical/classify.ts";
+import { readRealSpectra, realScores } from "../../../train/optical/evaluation/real.ts";
 import { opticalPlan } from "../../../train/optical/plan.ts";
 import { hasSharedData, shared } from "../../support/available.ts";
 import { loadModel } from "../../support/models.ts";
@@ -32,8 +33,12 @@ describe.runIf(hasSharedData())("on real spectra", () => {
     expect(stars.byFile).toEqual({ "no-line": stars.files });
   });
 
-  test.each(["sample_sdss.txt", "tns_2017eaw.dat"])("%s is an outlier", (name) => {
+  test.each(["sample_sdss.txt", "tns_2017eaw.dat"])("%s is an outlier, in every line", (name) => {
     const real = spectra().find(({ file }) => file.endsWith(name));
-    expect(halphaOf(real, model)).toMatchObject({ outlier: true, outflow: { verdict: "uncertain" } });
+    const { lines, outflow } = classifySpectrum(real.spectrum, real.options, model);
+    const classified = lines.filter(({ status }) => status === "ok");
+    expect(classified.map(({ line }) => line)).toEqual(expect.arrayContaining(["halpha", "hbeta"]));
+    for (const line of classified) expect(line).toMatchObject({ outlier: true, outflow: { verdict: "uncertain" } });
+    expect(outflow.verdict).toBe("uncertain");
   });
 });
