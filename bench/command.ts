@@ -7,6 +7,7 @@ import { runNode } from "./harness/processes.ts";
 import { commandOf, type Workload, workloads } from "./harness/workloads.ts";
 
 const REPEATS = 10;
+const ROUNDS = 3;
 
 const sets: Workload[] = (await workloads(2000)).filter(({ name }) => !name.includes(" 1, "));
 if (hasRealData) {
@@ -22,7 +23,10 @@ if (hasRealData) {
 const rows = [];
 for (const workload of sets) {
   const output = scratch("reply.json");
-  const { wallMs, cpuMs, peakMb } = await runNode([...commandOf(workload), "--format", "json"], { output });
+  const runs = [];
+  for (let round = 0; round < ROUNDS; round++)
+    runs.push(await runNode([...commandOf(workload), "--format", "json"], { output }));
+  const { wallMs, cpuMs, peakMb } = runs.sort((a, b) => a.cpuMs - b.cpuMs)[(ROUNDS - 1) / 2];
   const baseline = await baselineMs(JSON.parse(readFileSync(output, "utf8")).results);
   rows.push([workload.name, wallMs / 1000, cpuMs / 1000, times(baseline, cpuMs), peakMb]);
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { readManifest } from "../core/network/bundle.ts";
 import { BACKENDS, type Backend, startBackend } from "./backends/index.ts";
+import { hasTensorflow } from "./backends/tensorflow.ts";
 import { readBundleFiles, writeBundleFiles } from "./bundles.ts";
 import { runCommand, wholeNumber } from "./command.ts";
 import { trainModel } from "./model.ts";
@@ -33,6 +34,8 @@ function budgets(text: string): Record<string, number> {
 
 async function train(model: string, flags: Flags): Promise<void> {
   await startBackend(flags.backend);
+  if (flags.backend === "auto" && !hasTensorflow())
+    console.log("Training on wasm. On Linux, `npm run setup:tensorflow` makes it up to five times faster.");
   const config = readConfig(model);
   const plan = await planFor(config);
   const files = await trainModel(plan, {
