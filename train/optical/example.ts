@@ -15,7 +15,7 @@ export interface Example {
   snr?: number;
 }
 
-/** An X-ray binary in outburst from 4200 to 6900 Å, with its class's features plain in the Balmer and He I lines. */
+/** An X-ray binary in outburst from 4200 to 6900 Å, with its class's features in the Balmer and He I lines. */
 export function simulateOptical({ profileClass, seed, snr = 120 }: Example) {
   const { uniform, normal } = createRandom(seed);
   const centreKms = uniform(-80, 80);
