@@ -42,7 +42,9 @@ test("the wasm kernels give the convolution gradients of tfjs's plain JavaScript
 });
 
 // tfjs-node is an optional native build, in CI too.
-test.runIf(hasTensorflow())("tfjs-node's losses match wasm's", () => expectLossesOfWasm("tensorflow"));
+test.runIf(available("tfjs-node", hasTensorflow()))("tfjs-node's losses match wasm's", () =>
+  expectLossesOfWasm("tensorflow"),
+);
 
 const lavapipe = tool("../share/vulkan/icd.d/lvp_icd.x86_64.json");
 

@@ -12,7 +12,18 @@ const run = (cwd: string, command: string, ...args: string[]) => execFileSync(co
 mkdirSync(TENSORFLOW_FOLDER, { recursive: true });
 const environment = resolve(process.argv[2] ?? `${TENSORFLOW_FOLDER}/env`);
 if (!process.argv[2] && !existsSync(environment)) {
-  run(".", "micromamba", "create", "-y", "-p", environment, "-c", "conda-forge", "libtensorflow=2.19.1=cpu*");
+  run(
+    ".",
+    "micromamba",
+    "create",
+    "-y",
+    "-p",
+    environment,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    "libtensorflow=2.19.1=cpu*",
+  );
 }
 if (!existsSync(`${environment}/lib/libtensorflow.so`)) throw new Error(`${environment} holds no libtensorflow.`);
 
