@@ -57,12 +57,18 @@ function readMjd(lookup: Lookup): number | undefined {
 }
 
 /** A reduction may copy one frame's time to a whole series, and write each frame's own only as a heliocentric date. */
-function timeNotes(lookup: Lookup, mjd = 0): Note[] {
+function timeNotes(lookup: Lookup, mjd: number | undefined): Note[] {
+  // A whole number names only the night.
+  if (mjd === undefined || Number.isInteger(mjd)) return [];
   const allowedDays = (LIGHT_TIME_S + (Number(firstOf(lookup, ["EXPTIME", "EXPOSURE"])) || 0)) / 86_400;
-  const key = ["HJD", "BJD"].find((key) => Math.abs((mjdFromDays(Number(lookup(key))) ?? mjd) - mjd) > allowedDays);
-  if (!key || Number.isInteger(mjd)) return [];
-  const message = `The header's times disagree: took MJD ${mjd}, but its ${key} is ${Number(lookup(key))}.`;
-  return [{ code: "times-disagree", message }];
+  for (const key of ["HJD", "BJD"]) {
+    const stated = Number(lookup(key));
+    const atSun = mjdFromDays(stated);
+    if (atSun === undefined || Math.abs(atSun - mjd) <= allowedDays) continue;
+    const message = `The header's times disagree: took MJD ${mjd}, but its ${key} is ${stated}.`;
+    return [{ code: "times-disagree", message }];
+  }
+  return [];
 }
 
 function readMedium(lookup: Lookup): Facts["medium"] {

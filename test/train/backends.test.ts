@@ -41,7 +41,6 @@ test("the wasm kernels give the convolution gradients of tfjs's plain JavaScript
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-// tfjs-node is an optional native build, in CI too.
 test.runIf(available("tfjs-node", hasTensorflow()))("tfjs-node's losses match wasm's", () =>
   expectLossesOfWasm("tensorflow"),
 );
