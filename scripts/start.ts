@@ -11,15 +11,20 @@ try {
   const { keys } = readSettings(process.env);
   rmSync(folder, { recursive: true, force: true });
   await bundleWorker(folder);
+  const resourcePersistencePath = resolve(`.wrangler/${port}/state`);
+  // Only a running workerd can fill the bucket. One on another port does so first, or early requests would miss their models.
+  const filler = await launchWorker({
+    folder,
+    vars: {},
+    objects: await releasedObjects(),
+    server: { port: 0, resourcePersistencePath },
+  });
+  await filler.miniflare.dispose();
   const { url } = await launchWorker({
     folder,
     vars: Object.fromEntries(SETTING_NAMES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []))),
-    objects: await releasedObjects(),
-    server: {
-      port,
-      resourcePersistencePath: resolve(`.wrangler/${port}/state`),
-      handleStructuredLogs: ({ message }) => console.log(message),
-    },
+    objects: {},
+    server: { port, resourcePersistencePath, handleStructuredLogs: ({ message }) => console.log(message) },
   });
   console.log(`discwind is running in workerd at ${url}. Open that in a browser, or try:
 
